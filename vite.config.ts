@@ -1,0 +1,55 @@
+import { resolve } from 'node:path';
+import react from '@vitejs/plugin-react';
+import { defineConfig, type EnvironmentOptions } from 'vite';
+
+const at = (path: string): string => resolve(import.meta.dirname, path);
+
+/** Every Node bundle lands directly in dist/node: `engine/support/paths.ts` counts on that depth. */
+function nodeBundles(input: Record<string, string>, format: 'es' | 'cjs'): EnvironmentOptions {
+  const extension = format === 'es' ? 'js' : 'cjs';
+  return {
+    consumer: 'server',
+    build: {
+      outDir: at('dist/node'),
+      emptyOutDir: format === 'es',
+      copyPublicDir: false,
+      target: 'node20',
+      rolldownOptions: {
+        input,
+        external: ['electron'],
+        output: {
+          format,
+          entryFileNames: `[name].${extension}`,
+          chunkFileNames: `[name]-[hash].${extension}`,
+        },
+      },
+    },
+  };
+}
+
+export default defineConfig({
+  root: at('renderer'),
+  base: './',
+  plugins: [react()],
+  logLevel: 'warn',
+  // Inlined assets would need a looser content security policy. The page is read from disk, so its size matters little.
+  build: {
+    outDir: at('dist/renderer'),
+    emptyOutDir: true,
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1024,
+  },
+  environments: {
+    client: {},
+    node: nodeBundles(
+      { cli: at('cli/main.ts'), worker: at('engine/session/worker.ts'), electron: at('electron/main.ts') },
+      'es',
+    ),
+    preload: nodeBundles({ preload: at('electron/preload.ts') }, 'cjs'),
+  },
+  builder: {
+    async buildApp(builder) {
+      for (const name of ['client', 'node', 'preload']) await builder.build(builder.environments[name]);
+    },
+  },
+});
