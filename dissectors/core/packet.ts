@@ -1,0 +1,89 @@
+import { PacketContext, type ReadonlyContext } from './context';
+import { generateView, generateWalker, type LayerVisitor, type View, type Walker } from './generate';
+import type { FieldSpecs, Header, Layout } from './layout';
+import type { Registry } from './registry';
+import type { SettingValues } from './setting';
+import { Stop } from './stop';
+import type { Route } from './table';
+
+/** The innermost network layer, whichever protocol it is. Positions are offsets into `packet.bytes`. */
+export class NetworkLayer {
+  /** 0 when the packet has no network layer. */
+  addressBytes = 0;
+  start = 0;
+  end = 0;
+  enclosingEnd = 0;
+  sourceAt = 0;
+  destinationAt = 0;
+  dscp = 0;
+  ecn = 0;
+  hopLimit = 0;
+}
+
+/** One reusable cursor over packets: dissecting moves its views and allocates nothing. */
+export class Packet {
+  bytes: Uint8Array = new Uint8Array(0);
+  start = 0;
+  capturedEnd = 0;
+  wireEnd = 0;
+  context: ReadonlyContext = new PacketContext();
+
+  readonly network = new NetworkLayer();
+  stop: Stop = Stop.finished;
+  /** Some length field promises more than its enclosing layer holds, as after trimming. */
+  promisesMore = false;
+  /** What follows the last whole header. */
+  payloadStart = 0;
+  payloadEnd = 0;
+  payloadLimit = 0;
+  /** Tells this packet's headers from those left in the views by earlier packets. */
+  serial = 0;
+
+  readonly settings: SettingValues;
+  private readonly views = new Map<Layout, View>();
+  private readonly walk: Walker;
+
+  constructor(registry: Registry) {
+    this.settings = registry.settings;
+    this.walk = generateWalker(registry.protocols, registry.routes, this);
+  }
+
+  /** The view of a header's innermost occurrence. Bind it once; it follows the packet. */
+  header<F extends FieldSpecs>(layout: Layout<F>): Header<F> {
+    let view = this.views.get(layout);
+    if (!view) this.views.set(layout, (view = generateView(layout, this)));
+    return view as unknown as Header<F>;
+  }
+
+  /** Points a layout's view at an option or trailer. */
+  headerAt<F extends FieldSpecs>(layout: Layout<F>, start: number, end: number, limit: number): Header<F> {
+    return Object.assign(this.header(layout), {
+      seenIn: this.serial,
+      start,
+      payloadStart: Math.min(end, limit),
+      end,
+      enclosingEnd: end,
+      limit: Math.min(end, limit),
+    });
+  }
+
+  /** `visit` sees every layer from the outside in, the repeats in a tunnel included. */
+  dissect(
+    bytes: Uint8Array,
+    start: number,
+    capturedBytes: number,
+    wireBytes: number,
+    route: Route,
+    visit?: LayerVisitor,
+  ): void {
+    this.bytes = bytes;
+    this.start = start;
+    this.capturedEnd = start + capturedBytes;
+    this.wireEnd = start + (wireBytes > capturedBytes ? wireBytes : capturedBytes);
+    this.serial = (this.serial + 1) & 0x3fffffff;
+    this.stop = Stop.finished;
+    this.promisesMore = false;
+    this.network.addressBytes = 0;
+    this.walk(route, visit);
+  }
+}

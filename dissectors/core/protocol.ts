@@ -1,0 +1,76 @@
+import { layout, type FieldSpecs, type Header, type Layout, type LayoutSpec } from './layout';
+import type { Packet } from './packet';
+import type { Setting } from './setting';
+import { allocateRoutes, type Claim, type Route } from './table';
+
+/** Receives what a header holds beyond its declared fields: options, lists, trailers. */
+export interface PartSink {
+  /** A part that lies inside an earlier titled part becomes its child. */
+  add(part: Layout, start: number, length?: number): void;
+  /** Like `add`, for a part that ends the payload. */
+  addTrailer(part: Layout, start: number): void;
+}
+
+/** The keys of the fields for the Source and Destination columns. */
+export interface AddressFields<Key extends string = string> {
+  readonly source: Key;
+  readonly destination: Key;
+}
+
+/** The keys of the fields by which analyzers read any network layer alike. */
+export interface NetworkFields<Key extends string = string> extends AddressFields<Key> {
+  readonly dscp: Key;
+  readonly ecn: Key;
+  readonly hopLimit: Key;
+}
+
+/** Hooks are pure. `accepts`, `length`, `span` and `next` run for every packet and must not allocate. */
+export interface Hooks<H> {
+  /** For a shared code point: whether these bytes are this protocol at all. */
+  accepts?(header: H, packet: Packet): boolean;
+  /** Bytes in the header, where its fields do not say. */
+  length?(header: H, packet: Packet): number;
+  /** Bytes in header and payload together, as a length field declares them. */
+  span?(header: H, packet: Packet): number;
+  next?(header: H, packet: Packet): Route;
+  /** Text for the Info column. Runs only for rows that are shown. */
+  summary?(header: H, packet: Packet): string;
+  /** Whether the decode of this header rests on one source. The tree then says so. */
+  experimental?(header: H): boolean;
+  listParts?(header: H, packet: Packet, sink: PartSink): void;
+  /** Takes the bytes, from `start` on, that an inner layer's length leaves over. */
+  listLeftover?(header: H, start: number, sink: PartSink): void;
+}
+
+interface Description {
+  /** The document that defines the header. */
+  readonly spec: string;
+  /** Text for the Protocol column. */
+  readonly column?: string;
+  /** Name of the enclosing layer under which the tree shows this one. */
+  readonly within?: string;
+  readonly on?: readonly Claim[];
+  /** Where to go with bytes that `accepts` turns down. */
+  readonly otherwise?: Route;
+  /** The layouts that `listParts` and `listLeftover` may add. */
+  readonly parts?: readonly Layout[];
+  readonly settings?: readonly Setting[];
+}
+
+export interface ProtocolSpec<F extends FieldSpecs>
+  extends LayoutSpec<F>, Hooks<Header<NoInfer<F>>>, Description {
+  readonly title: string;
+  readonly network?: NetworkFields<keyof NoInfer<F> & string>;
+  readonly addresses?: AddressFields<keyof NoInfer<F> & string>;
+}
+
+export interface Protocol<F extends FieldSpecs = FieldSpecs> extends Layout<F>, Hooks<Header>, Description {
+  /** Leads straight to this protocol, without a table. */
+  readonly route: Route;
+  readonly network?: NetworkFields;
+  readonly addresses?: AddressFields;
+}
+
+export function protocol<const F extends FieldSpecs>(spec: ProtocolSpec<F>): Protocol<F> {
+  return { ...spec, ...layout(spec), route: allocateRoutes(1) };
+}

@@ -1,0 +1,57 @@
+export interface Setting<T = unknown> {
+  readonly name: string;
+  readonly description: string;
+  readonly fallback: T;
+  /** What a valid value looks like, for messages and help. */
+  readonly expects: string;
+  /** Undefined when the text is no valid value. */
+  parse(text: string): T | undefined;
+}
+
+/** The settings that the user changed. */
+export class SettingValues {
+  constructor(private readonly chosen: ReadonlyMap<Setting, unknown> = new Map()) {}
+
+  get<T>(setting: Setting<T>): T {
+    return this.chosen.has(setting) ? (this.chosen.get(setting) as T) : setting.fallback;
+  }
+}
+
+export function numbersSetting(
+  name: string,
+  description: string,
+  maximum: number,
+  fallback: readonly number[],
+): Setting<readonly number[]> {
+  return {
+    name,
+    description,
+    fallback,
+    expects: `numbers from 0 to ${maximum}, separated by commas`,
+    parse(text) {
+      const words = text.split(/[\s,]+/).filter(Boolean);
+      const valid = words.every((word) => /^(\d+|0x[\da-f]+)$/i.test(word) && Number(word) <= maximum);
+      return valid ? words.map(Number) : undefined;
+    },
+  };
+}
+
+/** The first choice is the default. */
+export function choiceSetting<const T extends string>(
+  name: string,
+  description: string,
+  choices: readonly T[],
+  synonyms: Readonly<Record<string, NoInfer<T>>> = {},
+): Setting<T> {
+  const spellings = new Map([
+    ...choices.map((choice) => [choice, choice] as const),
+    ...Object.entries(synonyms),
+  ]);
+  return {
+    name,
+    description,
+    fallback: choices[0],
+    expects: `one of ${choices.join(', ')}`,
+    parse: (text) => spellings.get(text.trim().toLowerCase()),
+  };
+}

@@ -1,0 +1,37 @@
+import { fieldOf } from './layout';
+import type { Packet } from './packet';
+import { readField } from './read';
+import { problemOf, type Dissectable } from './tree';
+
+/** A packet's line in the list. */
+export interface PacketSummary {
+  source: string;
+  destination: string;
+  protocol: string;
+  info: string;
+}
+
+export function summarise(packet: Packet, frame: Dissectable): PacketSummary {
+  const summary: PacketSummary = { source: '', destination: '', protocol: '', info: '' };
+  packet.context = frame.context;
+  packet.dissect(frame.bytes, 0, frame.bytes.length, frame.wireBytes, frame.route, (protocol, header) => {
+    if (protocol.column) summary.protocol = protocol.column;
+    if (!header.present) return;
+    const addresses = protocol.network ?? protocol.addresses;
+    for (const end of addresses ? (['source', 'destination'] as const) : []) {
+      summary[end] = readField(
+        fieldOf(protocol, addresses![end]),
+        frame.bytes,
+        header.start,
+        header.end,
+      ) as string;
+    }
+    const text = protocol.summary?.(header, packet) ?? '';
+    // The headers of one protocol, such as UET's, share the line.
+    if (protocol.column) summary.info = text;
+    else if (text) summary.info = summary.info ? `${summary.info} · ${text}` : text;
+  });
+  const problem = problemOf(packet);
+  if (problem) summary.info = `${summary.info} [${problem.title}]`.trimStart();
+  return summary;
+}

@@ -1,0 +1,176 @@
+import { wasTrimmed, type PacketContext } from './context';
+import type { FieldInfo } from './field';
+import { fieldNodes } from './field-nodes';
+import type { Header, Layout } from './layout';
+import { generatedNode, type TreeNode } from './node';
+import type { Packet } from './packet';
+import type { PartSink, Protocol } from './protocol';
+import { MAX_LAYERS, Stop } from './stop';
+import type { Route } from './table';
+
+export const treeFields = {
+  payload: { name: 'data', title: 'Data', type: 'protocol' },
+  payloadBytes: { name: 'data.data', title: 'Data', type: 'bytes' },
+  payloadLength: { name: 'data.len', title: 'Length', type: 'uint', unit: 'bytes' },
+  snapped: { name: '_ws.short', title: 'Cut by the snapshot length', type: 'protocol', severity: 'note' },
+  shortened: {
+    name: 'frame.shortened',
+    title: 'Cut short before it was captured',
+    type: 'protocol',
+    severity: 'note',
+  },
+  malformed: { name: '_ws.malformed', title: 'Malformed packet', type: 'protocol', severity: 'error' },
+} as const satisfies Record<string, FieldInfo>;
+
+/** Bytes to dissect, and what the engine knows about them. */
+export interface Dissectable {
+  readonly bytes: Uint8Array;
+  readonly wireBytes: number;
+  readonly route: Route;
+  readonly context: PacketContext;
+}
+
+/** Why a packet's last header is incomplete, if it is. Only a packet that nothing cut is malformed. */
+export function problemOf(packet: Packet): FieldInfo | undefined {
+  if (packet.stop === Stop.finished) return undefined;
+  if (packet.stop !== Stop.cutShort) return treeFields.malformed;
+  if (
+    packet.payloadLimit === packet.capturedEnd &&
+    packet.capturedEnd < Math.min(packet.wireEnd, packet.payloadEnd)
+  ) {
+    return treeFields.snapped;
+  }
+  return packet.promisesMore || packet.context.get(wasTrimmed) ? treeFields.shortened : treeFields.malformed;
+}
+
+interface OpenLayer {
+  readonly protocol: Protocol;
+  readonly header: Header;
+  readonly node: TreeNode;
+}
+
+class TreeBuilder {
+  readonly roots: TreeNode[] = [];
+  private readonly layers: OpenLayer[] = [];
+  private readonly trailers: { parent: TreeNode; nodes: TreeNode[] }[] = [];
+  private trailerStart = Infinity;
+
+  constructor(
+    private readonly packet: Packet,
+    private readonly buffer: number,
+  ) {}
+
+  addLayer(protocol: Protocol, header: Header): void {
+    this.offerLeftover(header);
+    const node = this.titledNode(protocol, header);
+    if (header.present && protocol.experimental?.(header)) {
+      node.text = `${node.text ?? protocol.info.title} [experimental]`;
+    }
+    const parent = this.enclosingNode(protocol.within);
+    (parent?.children ?? this.roots).push(node);
+    // A header that only groups others, such as `uet`, covers them.
+    if (parent) parent.length = node.start + node.length - parent.start;
+    this.layers.push({ protocol, header, node });
+    if (header.present) protocol.listParts?.(header, this.packet, this.sinkFor(node, header.limit));
+  }
+
+  finish(): void {
+    const problem = problemOf(this.packet);
+    if (!problem || this.packet.stop === Stop.tooDeep) this.addPayload();
+    for (const { parent, nodes } of this.trailers) parent.children.push(...nodes);
+    if (!problem) return;
+    const header = this.layers.at(-1)?.protocol.info.title;
+    const detail = {
+      [Stop.finished]: '',
+      [Stop.cutShort]: `it ends inside the header "${header}"`,
+      [Stop.badLength]: `a length in "${header}" is smaller than the header`,
+      [Stop.tooDeep]: `more than ${MAX_LAYERS} layers`,
+    }[this.packet.stop];
+    this.roots.push(generatedNode(problem, undefined, { text: `${problem.title}: ${detail}` }));
+  }
+
+  private enclosingNode(name: string | undefined): TreeNode | undefined {
+    return this.layers.findLast((layer) => layer.protocol.info.name === name)?.node;
+  }
+
+  private titledNode(layout: Layout, header: Header): TreeNode {
+    const heading = header.present ? layout.heading?.(header, this.packet) : undefined;
+    return {
+      field: layout.info,
+      value: undefined,
+      buffer: this.buffer,
+      start: header.start - this.packet.start,
+      length: header.payloadStart - header.start,
+      children: fieldNodes(layout, header, this.packet, this.buffer),
+      text: heading ? `${layout.info.title}, ${heading}` : undefined,
+    };
+  }
+
+  private partNodes(part: Layout, start: number, length: number, limit: number): TreeNode[] {
+    if (start >= limit) return [];
+    const node = this.titledNode(part, this.packet.headerAt(part, start, start + length, limit));
+    return part.titled ? [node] : node.children;
+  }
+
+  private sinkFor(layerNode: TreeNode, limit: number): PartSink {
+    let group: TreeNode | undefined;
+    return {
+      add: (part, start, length = part.fixedBytes) => {
+        const nodes = this.partNodes(part, start, length, limit);
+        if (group && start - this.packet.start >= group.start + group.length) group = undefined;
+        (group ?? layerNode).children.push(...nodes);
+        if (part.titled) group ??= nodes[0];
+      },
+      addTrailer: (part, start) => {
+        this.trailerStart = Math.min(this.trailerStart, start);
+        const parent = this.enclosingNode(this.layers.at(-1)?.protocol.within) ?? layerNode;
+        this.trailers.push({ parent, nodes: this.partNodes(part, start, part.fixedBytes, limit) });
+      },
+    };
+  }
+
+  /** Gives the bytes past an inner layer's end, such as Ethernet padding, to the layer that owns them. */
+  private offerLeftover(inner: Header): void {
+    for (let i = this.layers.length - 1; i >= 0; i--) {
+      const { protocol, header, node } = this.layers[i];
+      if (header === inner || header.limit <= inner.end) return;
+      if (protocol.listLeftover)
+        return protocol.listLeftover(header, inner.end, this.sinkFor(node, header.limit));
+      if ('span' in protocol) return;
+    }
+  }
+
+  private addPayload(): void {
+    const { bytes, start, payloadStart, payloadLimit } = this.packet;
+    const value = bytes.subarray(payloadStart, Math.min(payloadLimit, this.trailerStart));
+    if (value.length === 0) return;
+    const place = { buffer: this.buffer, start: payloadStart - start, length: value.length };
+    this.roots.push({
+      ...place,
+      field: treeFields.payload,
+      value: undefined,
+      text: `Data (${value.length} ${value.length === 1 ? 'byte' : 'bytes'})`,
+      children: [
+        { ...place, field: treeFields.payloadBytes, value, children: [] },
+        generatedNode(treeFields.payloadLength, value.length),
+      ],
+    });
+  }
+}
+
+/** The tree of a frame, followed by the trees of the buffers that the engine derived from it. */
+export function buildTree(packet: Packet, frame: Dissectable): TreeNode[] {
+  packet.context = frame.context;
+  const derived = frame.context.derivedBuffers.map((buffer) => ({
+    ...buffer,
+    wireBytes: buffer.bytes.length,
+  }));
+  return [frame, ...derived].flatMap(({ bytes, wireBytes, route }, buffer) => {
+    const builder = new TreeBuilder(packet, buffer);
+    packet.dissect(bytes, 0, bytes.length, wireBytes, route, (protocol, header) =>
+      builder.addLayer(protocol, header),
+    );
+    builder.finish();
+    return builder.roots;
+  });
+}

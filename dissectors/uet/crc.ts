@@ -1,0 +1,73 @@
+import crc32c from 'crc-32/crc32c.js';
+import { fact, layout, readWord, uint, wasTrimmed, type Header, type Packet, type PartSink } from '../core';
+import { udp } from '../transport/udp';
+import { crcSetting } from './settings';
+
+export const CRC_BYTES = 4;
+const ZERO_UDP_CHECKSUM = new Uint8Array(2);
+
+/** Another packet between these two addresses ended in a CRC that verified. */
+export const peersUseCrc = fact('uet.peers_use_crc', false);
+
+/** CRC-32C from the IP source address up to `end`. `udpChecksumAt` names two bytes to take as zero. */
+export function computeCrc(bytes: Uint8Array, sourceAt: number, end: number, udpChecksumAt?: number): number {
+  if (udpChecksumAt === undefined) return crc32c.buf(bytes.subarray(sourceAt, end));
+  const head = crc32c.buf(ZERO_UDP_CHECKSUM, crc32c.buf(bytes.subarray(sourceAt, udpChecksumAt)));
+  return crc32c.buf(bytes.subarray(udpChecksumAt + 2, end), head);
+}
+
+const swapBytes = (word: number): number =>
+  (word << 24) | ((word & 0xff00) << 8) | ((word >>> 8) & 0xff00) | (word >>> 24);
+
+/** Sources read the specification's byte order both ways, so a reversed match is told apart from a bad one. */
+export function checkCrc(packet: Packet, crcAt: number): 'good' | 'reversed' | 'bad' {
+  const datagram = packet.header(udp);
+  const overUdp = datagram.present && datagram.start > packet.network.start;
+  const computed = computeCrc(
+    packet.bytes,
+    packet.network.sourceAt,
+    crcAt,
+    overUdp ? datagram.start + 6 : undefined,
+  );
+  const stored = readWord(packet.bytes, crcAt);
+  return stored === computed ? 'good' : stored === swapBytes(computed) ? 'reversed' : 'bad';
+}
+
+export const crcTrailer = layout({
+  name: 'uet',
+  fields: { crc: uint(32, 'CRC', { hex: 8 }) },
+  derived: {
+    status: {
+      as: 'crc.status',
+      title: 'CRC status',
+      names: { 0: 'Bad', 1: 'Good' },
+      after: 'crc',
+      value: (h, packet) => Number(checkCrc(packet, h.start) !== 'bad'),
+    },
+    crc_reversed: {
+      title: 'The CRC matches with its bytes reversed',
+      type: 'none',
+      after: 'crc',
+      value: (h, packet) => (checkCrc(packet, h.start) === 'reversed' ? 1 : undefined),
+    },
+    crc_bad: {
+      title: 'Bad CRC',
+      type: 'none',
+      severity: 'error',
+      after: 'crc',
+      value: (h, packet) => (checkCrc(packet, h.start) === 'bad' ? 1 : undefined),
+    },
+  },
+});
+
+/** The shortest PDS header. A CRC cannot start inside it. */
+const MIN_PDS_BYTES = 4;
+
+/** Adds the CRC if the packet has one. A packet that was cut has lost it: it is absent, not bad. */
+export function listCrc(uet: Header, packet: Packet, sink: PartSink): void {
+  const choice = packet.settings.get(crcSetting);
+  const crcAt = uet.end - CRC_BYTES;
+  if (choice === 'off' || uet.limit < uet.end || crcAt < uet.payloadStart + MIN_PDS_BYTES) return;
+  const expected = (choice === 'on' || packet.context.get(peersUseCrc)) && !packet.context.get(wasTrimmed);
+  if (expected || checkCrc(packet, crcAt) !== 'bad') sink.addTrailer(crcTrailer, crcAt);
+}
