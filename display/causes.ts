@@ -1,0 +1,18 @@
+const CAUSE_TITLES: Readonly<Record<string, string>> = {
+  trim: 'Trim',
+  'trim-last-hop': 'Last-hop trim',
+  nak: 'NACK',
+  timeout: 'Timeout',
+  'sack-hole': 'SACK hole',
+  spurious: 'Needless resend',
+  unknown: 'Unknown',
+};
+
+export function describeCause(episode: {
+  cause: string;
+  cause_inferred: boolean;
+  nack_code: string | null;
+}): string {
+  const title = (episode.cause === 'nak' && episode.nack_code) || CAUSE_TITLES[episode.cause];
+  return episode.cause_inferred ? `${title} (inferred)` : title;
+}
