@@ -1,0 +1,97 @@
+import type { ReadableStream } from 'node:stream/web';
+import { Hono, type Context } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { z } from 'zod';
+import { MEDIA_TYPES } from '../report/formats';
+import type { Session } from '../session/session';
+import { FileError, UsageError } from '../support/errors';
+import { assetResponse } from './assets';
+import { THEME_SCHEMA } from './preferences';
+import { OPEN_SCHEMA, QUERY_SCHEMAS, REPORT_SCHEMA } from './schemas';
+import type { QueryName } from './types';
+import type { Workspace } from './workspace';
+
+export type Handler = (request: Request) => Response | Promise<Response>;
+
+/** Inline styles are for the widget library. Nothing else may be loaded, and no other host reached. */
+const CONTENT_SECURITY_POLICY =
+  "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; font-src 'self'; img-src 'self'; " +
+  "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+function parse<Output>(schema: z.ZodType<Output>, input: unknown): Output {
+  const result = schema.safeParse(input);
+  if (!result.success) throw new UsageError(z.prettifyError(result.error));
+  return result.data;
+}
+
+const bodyOf = (context: Context): Promise<unknown> => context.req.json<unknown>().catch(() => undefined);
+
+function errorResponse(error: Error, context: Context): Response {
+  if (error instanceof HTTPException) return context.json({ error: error.message }, error.status);
+  if (error instanceof UsageError) return context.json({ error: error.message }, 400);
+  if (error instanceof FileError) return context.json({ error: error.message }, 422);
+  return context.json({ error: `Spindrift hit an internal error: ${error.message}` }, 500);
+}
+
+/** The whole app as one web-standard handler. Electron's private scheme and `serve` both call it. */
+export function createHandler(workspace: Workspace): Handler {
+  function sessionOf(context: Context): Session {
+    const session = workspace.session(Number(context.req.param('id')));
+    if (!session) throw new HTTPException(410, { message: 'That capture is no longer open.' });
+    return session;
+  }
+
+  async function thenState(context: Context, action: Promise<void> | void): Promise<Response> {
+    await action;
+    return context.json(workspace.state());
+  }
+
+  const app = new Hono()
+    .use(async (context, next) => {
+      await next();
+      context.header('Content-Security-Policy', CONTENT_SECURITY_POLICY);
+      context.header('X-Content-Type-Options', 'nosniff');
+      context.header('Referrer-Policy', 'no-referrer');
+      context.header('Cache-Control', 'no-store');
+    })
+    .get('/api/state', (context) => context.json(workspace.state()))
+    .post('/api/open', async (context) =>
+      thenState(context, workspace.openKnown(parse(OPEN_SCHEMA, await bodyOf(context)))),
+    )
+    .post('/api/upload', (context) => {
+      const { name } = parse(z.object({ name: z.string().min(1).max(255) }), context.req.query());
+      return thenState(
+        context,
+        workspace.openUpload(name, (context.req.raw.body ?? new Blob().stream()) as ReadableStream),
+      );
+    })
+    .post('/api/close', (context) => thenState(context, workspace.close()))
+    .post('/api/theme', async (context) =>
+      thenState(
+        context,
+        workspace.preferences.update(parse(z.object({ theme: THEME_SCHEMA }), await bodyOf(context))),
+      ),
+    )
+    .post('/api/captures/:id/cancel', async (context) => {
+      await sessionOf(context).call('cancel', {});
+      return context.json(null);
+    })
+    .get('/api/captures/:id/report', async (context) => {
+      const params = parse(REPORT_SCHEMA, context.req.query());
+      const text = await sessionOf(context).call('report', params);
+      return context.body(text, 200, { 'Content-Type': `${MEDIA_TYPES[params.format]}; charset=utf-8` });
+    })
+    .get('/api/captures/:id/:query', async (context) => {
+      const name = context.req.param('query') as QueryName;
+      if (!Object.hasOwn(QUERY_SCHEMAS, name)) return context.notFound();
+      const json = await sessionOf(context).call(
+        name,
+        parse<object>(QUERY_SCHEMAS[name], context.req.query()),
+      );
+      return context.body(json, 200, { 'Content-Type': 'application/json' });
+    })
+    .get('*', async (context) => (await assetResponse(context.req.path)) ?? context.notFound())
+    .notFound((context) => context.json({ error: 'There is nothing at this address.' }, 404))
+    .onError(errorResponse);
+  return (request) => app.fetch(request);
+}

@@ -1,0 +1,177 @@
+import { MICROSECONDS, NANOSECONDS, TickClock } from './clock';
+import { MAX_INTERFACES_AND_SECTIONS, MAX_RECORD_BYTES, USUAL_MAX_RECORD_BYTES } from './limits';
+import {
+  CaptureRecord,
+  Notices,
+  partAt,
+  type CaptureInterface,
+  type Notice,
+  type RecordReader,
+  type RereadRecord,
+} from './record';
+import type { ByteSource } from './source';
+import { FileWindow, SEEKING_BYTES, STREAMING_BYTES } from './window';
+
+export const PCAP_HEADER_BYTES = 24;
+export const PCAP_RECORD_HEADER_BYTES = 16;
+export const PCAP_NANOSECOND_MAGIC = 0xa1b23c4d;
+
+const VARIANTS = new Map([
+  [0xa1b2c3d4, { resolution: MICROSECONDS, recordHeaderBytes: PCAP_RECORD_HEADER_BYTES }],
+  [PCAP_NANOSECOND_MAGIC, { resolution: NANOSECONDS, recordHeaderBytes: PCAP_RECORD_HEADER_BYTES }],
+  [0xa1b2cd34, { resolution: MICROSECONDS, recordHeaderBytes: 24 }],
+]);
+
+export const isPcapMagic = (view: DataView, at: number): boolean =>
+  VARIANTS.has(view.getUint32(at)) || VARIANTS.has(view.getUint32(at, true));
+
+/** A file header and the records after it. Files joined with `cat` have several. */
+interface Segment {
+  readonly offset: number;
+  readonly littleEndian: boolean;
+  readonly recordHeaderBytes: number;
+  readonly maxRecordBytes: number;
+  readonly tickNs: number;
+  readonly source: CaptureInterface;
+}
+
+const Outcome = { read: 0, endOfFile: 1, cutShort: 2, tooLong: 3, zeros: 4, fileHeader: 5 } as const;
+type Outcome = (typeof Outcome)[keyof typeof Outcome];
+
+/** Version 2.4 as one 32-bit word, read in the same byte order as it was written or in the other. */
+const isVersionWord = (word: number): boolean =>
+  word === 0x00040002 || word === 0x00020004 || word === 0x02000400 || word === 0x04000200;
+
+function readRecord(window: FileWindow, segment: Segment, record: CaptureRecord): Outcome {
+  const { littleEndian, recordHeaderBytes } = segment;
+  if (!window.has(recordHeaderBytes)) return window.available === 0 ? Outcome.endOfFile : Outcome.cutShort;
+  const { view, at } = window;
+  const seconds = view.getUint32(at, littleEndian);
+  const fraction = view.getUint32(at + 4, littleEndian);
+  const capturedBytes = view.getUint32(at + 8, littleEndian);
+  const wireBytes = view.getUint32(at + 12, littleEndian);
+  if (isVersionWord(fraction) && isPcapMagic(view, at)) return Outcome.fileHeader;
+  if (capturedBytes > segment.maxRecordBytes) return Outcome.tooLong;
+  if (capturedBytes === 0 && window.isZero(2 * recordHeaderBytes)) return Outcome.zeros;
+  if (!window.has(recordHeaderBytes + capturedBytes)) return Outcome.cutShort;
+  record.offset = window.position;
+  record.bytes = window.bytes;
+  record.start = window.at + recordHeaderBytes;
+  record.capturedBytes = capturedBytes;
+  record.wireBytes = wireBytes;
+  record.seconds = seconds;
+  record.nanoseconds = fraction * segment.tickNs;
+  record.source = segment.source;
+  window.at += recordHeaderBytes + capturedBytes;
+  return Outcome.read;
+}
+
+export class PcapReader implements RecordReader {
+  readonly format = 'pcap';
+  readonly record = new CaptureRecord();
+  readonly interfaces: CaptureInterface[] = [];
+  private readonly log = new Notices();
+  readonly notices: readonly Notice[] = this.log.list;
+  private readonly segments: Segment[] = [];
+  private segment: Segment;
+  private readonly window: FileWindow;
+  private readonly seekingWindow: FileWindow;
+
+  /** The source starts with a whole pcap header. */
+  constructor(source: ByteSource) {
+    this.window = new FileWindow(source, STREAMING_BYTES);
+    this.seekingWindow = new FileWindow(source, SEEKING_BYTES);
+    this.window.has(PCAP_HEADER_BYTES);
+    this.segment = this.readFileHeader();
+  }
+
+  get position(): number {
+    return this.window.position;
+  }
+
+  next(): boolean {
+    let outcome = readRecord(this.window, this.segment, this.record);
+    while (outcome === Outcome.fileHeader) {
+      if (!this.startJoinedFile()) return false;
+      outcome = readRecord(this.window, this.segment, this.record);
+    }
+    if (outcome !== Outcome.read) return this.stop(outcome);
+    if (this.record.nanoseconds >= 1e9) this.noteLargeFraction();
+    return true;
+  }
+
+  readAt(offset: number): RereadRecord | undefined {
+    const record = new CaptureRecord();
+    this.seekingWindow.seek(offset);
+    const outcome = readRecord(this.seekingWindow, partAt(this.segments, offset), record);
+    return outcome === Outcome.read ? { record, comments: [] } : undefined;
+  }
+
+  private readFileHeader(): Segment {
+    const { view, at, position } = this.window;
+    const littleEndian = VARIANTS.has(view.getUint32(at, true));
+    const { resolution, recordHeaderBytes } = VARIANTS.get(view.getUint32(at, littleEndian))!;
+    const snapLength = view.getUint32(at + 16, littleEndian);
+    const linkType = view.getUint32(at + 20, littleEndian) & 0xffff;
+    const source = { linkType, snapLength, clock: new TickClock(resolution) };
+    const maxRecordBytes = Math.max(USUAL_MAX_RECORD_BYTES, Math.min(snapLength, MAX_RECORD_BYTES));
+    const tickNs = source.clock.tickNs;
+    const segment = { offset: position, littleEndian, recordHeaderBytes, maxRecordBytes, tickNs, source };
+    this.window.at += PCAP_HEADER_BYTES;
+    this.interfaces.push(source);
+    this.segments.push(segment);
+    return segment;
+  }
+
+  private startJoinedFile(): boolean {
+    const offset = this.position;
+    if (!this.window.has(PCAP_HEADER_BYTES)) return this.log.cutShort(offset);
+    if (this.segments.length >= MAX_INTERFACES_AND_SECTIONS) {
+      return this.log.stop(
+        `At byte ${offset} the file passes the limit of ${MAX_INTERFACES_AND_SECTIONS} joined files.`,
+      );
+    }
+    this.log.add(
+      'joined',
+      'note',
+      `Another pcap file starts at byte ${offset}. It was read as a continuation.`,
+    );
+    this.segment = this.readFileHeader();
+    return true;
+  }
+
+  private noteLargeFraction(): void {
+    if (this.log.has('fraction')) return;
+    this.log.add(
+      'fraction',
+      'note',
+      `The timestamp at byte ${this.record.offset} has a fraction of a second or more, which was carried over. ` +
+        'If most have, the file probably holds nanoseconds under a microsecond header.',
+    );
+  }
+
+  private stop(outcome: Outcome): false {
+    const offset = this.position;
+    if (outcome === Outcome.endOfFile) return false;
+    if (outcome === Outcome.cutShort) return this.log.cutShort(offset);
+    if (outcome === Outcome.zeros)
+      return this.log.stop(`From byte ${offset} the file holds zeros, not packets.`);
+    const claimed = this.window.view.getUint32(this.window.at + 8, this.segment.littleEndian);
+    return this.log.stop(
+      `The file is damaged at byte ${offset}: a record claims ${claimed} bytes, ` +
+        `and the limit is ${this.segment.maxRecordBytes}.` +
+        (this.looksLikeTextTransfer(offset)
+          ? ' It seems to have been copied in text mode; copy it again in binary.'
+          : ''),
+    );
+  }
+
+  /** Every line feed so far follows a carriage return. Such damage shows early, so a prefix is enough. */
+  private looksLikeTextTransfer(offset: number): boolean {
+    const window = this.seekingWindow;
+    window.seek(0);
+    window.has(SEEKING_BYTES);
+    const prefix = window.bytes.subarray(window.at, window.at + Math.min(window.available, offset + 16));
+    return prefix.includes(0x0a) && prefix.every((byte, at) => byte !== 0x0a || prefix[at - 1] === 0x0d);
+  }
+}

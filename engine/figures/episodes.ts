@@ -1,0 +1,82 @@
+import type { TimeWindow } from '../../display/track';
+import { CAUSES, Cause, type CauseName } from '../flows/episodes';
+import { codeOf } from '../flows/events';
+import type { Flow } from '../flows/flow';
+import type { FlowModel } from '../flows/model';
+import type { Figures } from './figures';
+import { finiteOrNull } from './numbers';
+import type { EpisodeSummary } from './types';
+
+const timeOf = (model: FlowModel, frame: number): number =>
+  frame === 0 ? NaN : model.frames.timeNs.get(frame);
+const lostFrame = ({ episodes }: FlowModel, episode: number): number =>
+  episodes.original.get(episode) || episodes.trim.get(episode);
+
+function causeOf(figures: Figures, flow: Flow, episode: number): CauseName {
+  const { episodes, events } = figures.model;
+  const cause = episodes.cause.get(episode);
+  if (cause === Cause.trim && episodes.nack.get(episode) === 0) {
+    const dscp = codeOf(events.flags.get(episodes.trim.get(episode)));
+    return figures.capture.trimRules.isLastHop(dscp) ? 'trim-last-hop' : 'trim';
+  }
+  if (cause !== Cause.timeout && cause !== Cause.sackHole) return CAUSES[cause];
+  // Only at an end of the path, with replies in view, does the lack of a NACK show that there was none.
+  const { point } = figures.vantage(flow);
+  return flow.replies > 0 && (point === 'sender' || point === 'receiver') ? CAUSES[cause] : 'unknown';
+}
+
+/** The rows of the flow being looked at, in the order in which they began. */
+export const episodesOf = (figures: Figures, flow: Flow): number[] =>
+  figures.timeline(flow).remember(episodesOf, () => figures.model.episodes.ofFlow(flow));
+
+export function summariseEpisode(figures: Figures, episode: number): EpisodeSummary {
+  const { model } = figures;
+  const { episodes, events } = model;
+  const flow = model.flow(episodes.flow.get(episode));
+  const [nack, resent, ack] = [episodes.nack, episodes.retransmission, episodes.ack].map((column) =>
+    column.get(episode),
+  );
+  const cause = causeOf(figures, flow, episode);
+  return {
+    flow: flow.id,
+    psn: episodes.wireSequence.get(episode) >>> 0,
+    cause,
+    trim_frame: episodes.trim.get(episode) || null,
+    nack_frame: nack || null,
+    retransmission_frame: resent || null,
+    ack_frame: ack || null,
+    recovery_ns: finiteOrNull(timeOf(model, ack) - timeOf(model, episodes.firstFrame(episode))),
+    original_frame: episodes.original.get(episode) || null,
+    relative_psn: episodes.sequence.get(episode),
+    resend_after_ns: finiteOrNull(timeOf(model, resent) - timeOf(model, lostFrame(model, episode))),
+    resent_packets: episodes.resentPackets.get(episode),
+    nack_code: nack === 0 ? null : flow.delivery.transport.nackName(codeOf(events.flags.get(nack))),
+    cause_inferred: cause === 'timeout' || cause === 'sack-hole',
+  };
+}
+
+/** From the lost transmission, or the first sign of it, to its ACK or else the end of the flow. */
+export function episodeSpan(model: FlowModel, episode: number): TimeWindow {
+  const { episodes } = model;
+  const isNeedless = episodes.cause.get(episode) === Cause.spurious;
+  const startNs = timeOf(model, (!isNeedless && lostFrame(model, episode)) || episodes.firstFrame(episode));
+  const ack = episodes.ack.get(episode);
+  const flow = model.flow(episodes.flow.get(episode));
+  return { startNs, endNs: ack !== 0 ? timeOf(model, ack) : isNeedless ? startNs : flow.endNs };
+}
+
+/** The spans, in order and merged where less than `gapNs` apart, in which a lost packet was not yet acknowledged. */
+export function recoveringSpans(model: FlowModel, flow: Flow, gapNs = 0): TimeWindow[] {
+  const spans = model.episodes
+    .ofFlow(flow)
+    .map((episode) => episodeSpan(model, episode))
+    .filter((span) => span.endNs > span.startNs)
+    .toSorted((a, b) => a.startNs - b.startNs);
+  const merged: { startNs: number; endNs: number }[] = [];
+  for (const span of spans) {
+    const last = merged.at(-1);
+    if (last && span.startNs <= last.endNs + gapNs) last.endNs = Math.max(last.endNs, span.endNs);
+    else merged.push({ ...span });
+  }
+  return merged;
+}

@@ -1,0 +1,82 @@
+import { capturePointSetting, findVantages, type Vantage } from '../flows/capture-point';
+import { Flag } from '../flows/events';
+import type { Flow } from '../flows/flow';
+import type { FlowModel } from '../flows/model';
+import type { Capture } from '../index/capture';
+import { UsageError } from '../support/errors';
+import { Timeline } from './timeline';
+
+const NO_SAMPLES = new Int32Array(0);
+
+/** What is worked out from a capture's index, once. Valid until the index grows. */
+export class Figures {
+  readonly model: FlowModel;
+  readonly revision: string;
+  private vantages?: Vantage[];
+  private delays?: { samples: Int32Array; ends: Int32Array; sorted: Uint8Array };
+  private lastTimeline?: Timeline;
+
+  constructor(readonly capture: Capture) {
+    this.model = capture.model;
+    this.revision = capture.revision;
+  }
+
+  requireFlow(id: number): Flow {
+    const { flows } = this.model;
+    if (Number.isInteger(id) && id >= 1 && id <= flows.length) return flows[id - 1];
+    const known =
+      flows.length === 0 ? 'The capture has no flows.' : `The capture’s flows are 1 to ${flows.length}.`;
+    throw new UsageError(`There is no flow ${id}. ${known}`);
+  }
+
+  get guessesCapturePoint(): boolean {
+    return this.capture.registry.settings.get(capturePointSetting) === 'auto';
+  }
+
+  vantage(flow: Flow): Vantage {
+    this.vantages ??= findVantages(this.model.flows, this.capture.registry.settings.get(capturePointSetting));
+    return this.vantages[flow.id - 1];
+  }
+
+  /**
+   * What to add to a data-to-ACK delay to get a round-trip time; NaN where that delay is none. Inside
+   * the fabric it is the least round trip seen to the sender, which makes the result an estimate.
+   */
+  roundTripOffsetNs(flow: Flow): number {
+    const { point } = this.vantage(flow);
+    if (point === 'sender') return 0;
+    return point === 'fabric' && flow.minToSenderNs !== Infinity ? flow.minToSenderNs : NaN;
+  }
+
+  /** The flow's delay samples in rising order, or none where they are no round trips. */
+  roundTrips(flow: Flow): Int32Array {
+    if (flow.delaySamples === 0 || Number.isNaN(this.roundTripOffsetNs(flow))) return NO_SAMPLES;
+    const { samples, ends, sorted } = (this.delays ??= this.groupDelays());
+    const own = samples.subarray(ends[flow.id - 1], ends[flow.id]);
+    if (!sorted[flow.id]) own.sort();
+    sorted[flow.id] = 1;
+    return own;
+  }
+
+  /** One flow is looked at at a time, so only the last timeline is kept. */
+  timeline(flow: Flow): Timeline {
+    if (this.lastTimeline?.flow !== flow) this.lastTimeline = new Timeline(this.model, flow);
+    return this.lastTimeline;
+  }
+
+  private groupDelays(): NonNullable<Figures['delays']> {
+    const { events, flows } = this.model;
+    const ends = new Int32Array(flows.length + 1);
+    let total = 0;
+    for (const flow of flows) {
+      ends[flow.id] = total;
+      total += flow.delaySamples;
+    }
+    const samples = new Int32Array(total);
+    for (let frame = 1; frame <= events.count; frame++) {
+      if (events.flags.get(frame) & Flag.sampled)
+        samples[ends[events.flow.get(frame)]++] = events.delayNs.get(frame);
+    }
+    return { samples, ends, sorted: new Uint8Array(ends.length) };
+  }
+}

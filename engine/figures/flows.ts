@@ -1,0 +1,103 @@
+import { UNKNOWN_ID, type Flow } from '../flows/flow';
+import { recoveringSpans } from './episodes';
+import type { Figures } from './figures';
+import { finiteOrNull, percentile } from './numbers';
+import type { FlowSummary } from './types';
+
+const idOrNull = (id: number): number | null => (id === UNKNOWN_ID ? null : id);
+const when = (known: boolean, value: number | null): number | null => (known ? value : null);
+
+/** What a flow's capture point lets it know. */
+export interface Visibility {
+  readonly data: boolean;
+  readonly replies: boolean;
+  /** The data is seen after the switches that mark and trim it. */
+  readonly harm: boolean;
+  readonly bytesInFlight: boolean;
+}
+
+export function visibilityOf(figures: Figures, flow: Flow): Visibility {
+  const { model } = figures;
+  const { point } = figures.vantage(flow);
+  const data = flow.dataPackets > 0 || model.seesDirection(flow.source, flow.destination);
+  const replies = flow.replies > 0 || model.seesDirection(flow.destination, flow.source);
+  return {
+    data,
+    replies: replies && flow.delivery.reliable,
+    harm: data && (point === 'receiver' || point === 'fabric'),
+    bytesInFlight: data && replies && flow.delivery.reliable && point === 'sender',
+  };
+}
+
+export function summariseFlow(figures: Figures, flow: Flow): FlowSummary {
+  const { model } = figures;
+  const { delivery } = flow;
+  const sees = visibilityOf(figures, flow);
+  const counted = sees.data && delivery.countsData;
+  const ordered = sees.data && delivery.sequenced;
+  const durationNs = finiteOrNull(flow.endNs - flow.startNs);
+  const completionNs = when(
+    delivery.reliable && flow.uncovered === 0,
+    finiteOrNull(flow.lastCoverNs - flow.firstDataNs),
+  );
+  const transferNs = completionNs ?? durationNs;
+  const roundTrips = figures.roundTrips(flow);
+  const roundTrip = (fraction: number): number | null =>
+    roundTrips.length === 0 ? null : percentile(roundTrips, fraction)! + figures.roundTripOffsetNs(flow);
+  const recovering = flow.firstEpisode === 0 ? [] : recoveringSpans(model, flow);
+  return {
+    id: flow.id,
+    transport: delivery.transport.name,
+    src: model.addresses.text(flow.source),
+    dst: model.addresses.text(flow.destination),
+    start_ns: model.frames.epochNs(flow.startNs)?.toString() ?? null,
+    duration_ns: durationNs,
+    completion_ns: completionNs,
+    unique_packets: when(counted, flow.uniquePackets),
+    payload_bytes: when(counted, flow.payloadBytes),
+    retransmissions: when(sees.data && delivery.reliable, flow.retransmissions),
+    inferred_retransmissions: when(sees.data && delivery.reliable, 0),
+    trims: when(sees.harm && delivery.fabric, flow.trims),
+    nacks: when(sees.replies, flow.nacks),
+    trim_nacks: when(sees.replies, flow.trimNacks),
+    rnr_naks: null,
+    acks: when(sees.replies || flow.acks > 0, flow.acks),
+    ecn_marked: when(sees.harm, flow.marks),
+    ecn_echoes: when(sees.replies, flow.markEchoes),
+    cnps: null,
+    entropy_values: when(sees.data, flow.entropyValues),
+    reordered: when(ordered, flow.reordered),
+    messages: when(
+      sees.data && delivery.hasMessages && (flow.messages > 0 || flow.uniquePackets === 0),
+      flow.messages,
+    ),
+    rtt_min_ns: roundTrip(0),
+    rtt_p50_ns: roundTrip(0.5),
+    rtt_p99_ns: roundTrip(0.99),
+    mode: delivery.name,
+    src_id: idOrNull(flow.sourceId),
+    dst_id: idOrNull(flow.destinationId),
+    dscp: idOrNull(flow.dscp),
+    packets: flow.packets,
+    data_packets: when(sees.data, flow.dataPackets),
+    wire_bytes: flow.wireBytes,
+    goodput_bps: counted && transferNs ? Math.round((flow.payloadBytes * 8e9) / transferNs) : null,
+    episodes: when(delivery.reliable, flow.episodes),
+    recovering_ns: when(
+      sees.replies && durationNs !== null,
+      recovering.reduce((sum, span) => sum + span.endNs - span.startNs, 0),
+    ),
+    unacknowledged_packets: when(sees.data && sees.replies, flow.uncovered),
+    failed_responses: when(sees.replies, flow.failures),
+    reorder_depth: when(ordered, flow.reorderDepth),
+    max_bytes_in_flight: when(sees.bytesInFlight, flow.maxBytesInFlight),
+    capture_point: figures.vantage(flow).point,
+  };
+}
+
+/** Sorts the flows that lost most time to recovery first, then by losses, then by size. */
+export const worstFirst = (a: FlowSummary, b: FlowSummary): number =>
+  (b.recovering_ns ?? 0) - (a.recovering_ns ?? 0) ||
+  (b.episodes ?? 0) - (a.episodes ?? 0) ||
+  b.wire_bytes - a.wire_bytes ||
+  a.id - b.id;

@@ -1,0 +1,45 @@
+import { Kind, kindOf } from '../flows/events';
+import type { Flow } from '../flows/flow';
+import { UNKNOWN_SIZE } from '../flows/messages';
+import type { FlowModel } from '../flows/model';
+import type { Figures } from './figures';
+import { finiteOrNull } from './numbers';
+import type { MessageSummary } from './types';
+
+/** The rows of a flow's messages, in the order in which they began. */
+export function messagesOf(figures: Figures, flow: Flow): number[] {
+  const { events, messages } = figures.model;
+  const timeline = figures.timeline(flow);
+  return timeline.remember(messagesOf, () => {
+    const rows: number[] = [];
+    for (const frame of timeline.frames) {
+      const message = kindOf(events.flags.get(frame)) === Kind.data ? events.message.get(frame) : 0;
+      if (message > (rows.at(-1) ?? 0)) rows.push(message);
+    }
+    return rows.toSorted((a, b) => messages.firstFrame.get(a) - messages.firstFrame.get(b));
+  });
+}
+
+/** First packet to the acknowledgement that covers the whole message; NaN if there is none. */
+export function messageCompletionNs({ messages, frames }: FlowModel, message: number): number {
+  const ack = messages.completedIn(message);
+  return ack === 0 ? NaN : frames.timeNs.get(ack) - frames.timeNs.get(messages.firstFrame.get(message));
+}
+
+export function summariseMessage(model: FlowModel, message: number): MessageSummary {
+  const { messages } = model;
+  const flow = model.flow(messages.flow.get(message));
+  const known = (value: number): number | null => (value === UNKNOWN_SIZE ? null : value);
+  return {
+    flow: flow.id,
+    message_id: known(messages.id.get(message)),
+    operation: flow.delivery.transport.operationName(messages.operation.get(message)),
+    length_bytes: known(messages.length.get(message)),
+    seen_bytes: messages.bytes.get(message),
+    packets: messages.packets.get(message),
+    whole: messages.isWhole(message),
+    first_frame: messages.firstFrame.get(message),
+    ack_frame: messages.completedIn(message) || null,
+    completion_ns: finiteOrNull(messageCompletionNs(model, message)),
+  };
+}

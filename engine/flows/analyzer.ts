@@ -1,0 +1,29 @@
+import type { DerivedBuffer, PacketContext } from '../../dissectors/core/context';
+import type { Packet } from '../../dissectors/core/packet';
+import type { Transport } from './flow';
+import type { FlowModel } from './model';
+import type { TrimRules } from './trimming';
+
+/** Turns one transport's packets into the events of the common flow model. */
+export interface Analyzer {
+  /** Called with the packet dissected and the model at its frame. True if it took the packet. */
+  onPacket(): boolean;
+  /** Called after the last packet. */
+  finish?(): void;
+  /** Tells the dissectors what the whole capture showed about a frame. */
+  fillContext?(frame: number, context: PacketContext): void;
+  /** Bytes that come into being with this frame. `dissect` gives any frame, until its next call. */
+  deriveBuffers?(frame: number, dissect: (frame: number) => Packet): DerivedBuffer[];
+}
+
+export interface AnalyzerInputs {
+  readonly packet: Packet;
+  readonly model: FlowModel;
+  readonly trimRules: TrimRules;
+}
+
+export interface AnalyzerDefinition {
+  /** Those with `<name>.analysis.*` fields. */
+  readonly analysedTransports: readonly Transport[];
+  create(inputs: AnalyzerInputs): Analyzer;
+}

@@ -1,0 +1,78 @@
+import { choiceSetting } from '../../dissectors/core/setting';
+import { UNKNOWN_ID, type Flow } from './flow';
+
+export const capturePointSetting = choiceSetting(
+  'capture.point',
+  'Where the capture was taken, seen from each flow. Guessed from the timing when auto.',
+  ['auto', 'sender', 'receiver', 'fabric'],
+);
+
+export type CapturePoint = 'sender' | 'receiver' | 'fabric' | 'unknown';
+
+export interface Vantage {
+  readonly point: CapturePoint;
+  readonly reason: string;
+}
+
+/** No round trip through a switch is this short, so a quicker ACK was made on the spot. */
+const MAX_TURNAROUND_NS = 1000;
+/** The round trips to the two ends differ by less than this factor only from the middle of the path. */
+const MIDDLE_RATIO = 3;
+const INITIAL_HOP_LIMITS = [32, 64, 128, 255];
+
+const wasRouted = (hopLimit: number): boolean =>
+  hopLimit !== UNKNOWN_ID && !INITIAL_HOP_LIMITS.includes(hopLimit);
+
+const VANTAGES = {
+  quickAcks: { point: 'receiver', reason: 'ACKs follow their data at once' },
+  localAcks: { point: 'receiver', reason: 'the data has crossed the fabric and the ACKs have not' },
+  slowAcks: { point: 'sender', reason: 'ACKs take a round trip, and no data arrives marked or trimmed' },
+  harmLater: { point: 'sender', reason: 'replies report trims or marks that the data does not yet have' },
+  between: { point: 'fabric', reason: 'both ends take a while to answer' },
+  pastSwitch: {
+    point: 'fabric',
+    reason: 'the data has passed a switch, and no ACK shows how far the receiver is',
+  },
+  noEvidence: { point: 'unknown', reason: 'no data packet was seen together with its ACK' },
+  sameSender: { point: 'sender', reason: 'this host’s other flows were captured there' },
+  sameReceiver: { point: 'receiver', reason: 'this host’s other flows were captured there' },
+} as const satisfies Record<string, Vantage>;
+
+function guess(flow: Flow): Vantage {
+  const harmedHere = flow.trims + flow.marks > 0;
+  const dataRouted = wasRouted(flow.dataHopLimit);
+  const repliesRouted = wasRouted(flow.replyHopLimit);
+  if (flow.delaySamples === 0) {
+    if (flow.sawHarmDownstream && !harmedHere) return VANTAGES.harmLater;
+    return harmedHere || dataRouted ? VANTAGES.pastSwitch : VANTAGES.noEvidence;
+  }
+  const { minToReceiverNs: toReceiver, minToSenderNs: toSender } = flow;
+  if (toReceiver < MAX_TURNAROUND_NS && !flow.sawHarmDownstream) return VANTAGES.quickAcks;
+  // A receiver in software may be slower to answer than the fabric is to carry the answer.
+  if ((harmedHere || dataRouted) && !repliesRouted && !flow.sawHarmDownstream) return VANTAGES.localAcks;
+  if (harmedHere) return VANTAGES.between;
+  // The time to the sender includes its waiting for the application, so alone it proves no distance.
+  const balanced = toSender * MIDDLE_RATIO > toReceiver && toSender < toReceiver * MIDDLE_RATIO;
+  return dataRouted && repliesRouted && balanced ? VANTAGES.between : VANTAGES.slowAcks;
+}
+
+/** Each flow's capture point, in the order of `flows`. */
+export function findVantages(
+  flows: readonly Flow[],
+  chosen: ReturnType<typeof capturePointSetting.parse>,
+): Vantage[] {
+  if (chosen && chosen !== 'auto')
+    return flows.map(() => ({ point: chosen, reason: 'set by capture.point' }));
+  const vantages = flows.map(guess);
+  const localHosts = new Set<number>();
+  flows.forEach((flow, index) => {
+    if (vantages[index].point === 'sender') localHosts.add(flow.source);
+    if (vantages[index].point === 'receiver') localHosts.add(flow.destination);
+  });
+  return vantages.map((vantage, index) => {
+    const flow = flows[index];
+    if (vantage !== VANTAGES.noEvidence && vantage !== VANTAGES.pastSwitch) return vantage;
+    if (localHosts.has(flow.destination)) return VANTAGES.sameReceiver;
+    return localHosts.has(flow.source) && flow.trims + flow.marks === 0 ? VANTAGES.sameSender : vantage;
+  });
+}

@@ -1,0 +1,94 @@
+import { Table } from '../index/column';
+import { KeyMap } from '../index/key-map';
+import type { Flow } from './flow';
+
+export const CAUSES = [
+  'trim',
+  'trim-last-hop',
+  'nak',
+  'timeout',
+  'sack-hole',
+  'spurious',
+  'unknown',
+] as const;
+export type CauseName = (typeof CAUSES)[number];
+export const Cause = { trim: 0, trimLastHop: 1, nak: 2, timeout: 3, sackHole: 4, spurious: 5 } as const;
+export type Cause = (typeof Cause)[keyof typeof Cause];
+
+/** A packet is seldom lost this often in a row; the bound keeps a stuck one from taking quadratic time. */
+export const MAX_ATTEMPTS_SEARCHED = 16;
+
+/** One row for each lost transmission, with the frames of its recovery; 0 is a step not seen. */
+export class EpisodeTable extends Table {
+  readonly flow = this.ints();
+  readonly sequence = this.ints();
+  readonly wireSequence = this.ints();
+  readonly cause = this.ints();
+  /** The lost transmission while it was still whole. */
+  readonly original = this.ints();
+  readonly trim = this.ints();
+  readonly nack = this.ints();
+  readonly retransmission = this.ints();
+  readonly ack = this.ints();
+  /** More than one when the sender went back N. */
+  readonly resentPackets = this.ints();
+  readonly previousOfSequence = this.ints();
+  readonly nextOfFlow = this.ints();
+  private readonly latest = new KeyMap();
+
+  open(flow: Flow, sequence: number, wireSequence: number, cause: Cause): number {
+    const episode = this.addRow();
+    this.flow.set(episode, flow.id);
+    this.sequence.set(episode, sequence);
+    this.wireSequence.set(episode, wireSequence);
+    this.cause.set(episode, cause);
+    this.previousOfSequence.set(episode, this.latestOf(flow, sequence));
+    this.latest.set(flow.id, sequence, 0, 0, episode);
+    if (flow.lastEpisode === 0) flow.firstEpisode = episode;
+    else this.nextOfFlow.set(flow.lastEpisode, episode);
+    flow.lastEpisode = episode;
+    flow.episodes++;
+    return episode;
+  }
+
+  latestOf(flow: Flow, sequence: number): number {
+    return this.latest.get(flow.id, sequence, 0, 0);
+  }
+
+  /** The episode in which this transmission was lost, or 0. */
+  ofLostAttempt(flow: Flow, sequence: number, attempt: number): number {
+    let episode = this.latestOf(flow, sequence);
+    for (let searched = 0; episode !== 0 && searched < MAX_ATTEMPTS_SEARCHED; searched++) {
+      if (this.trim.get(episode) === attempt || this.original.get(episode) === attempt) return episode;
+      episode = this.previousOfSequence.get(episode);
+    }
+    return 0;
+  }
+
+  /** Ends the open episodes of a sequence number. A packet lost twice has two, which share their ACK. */
+  close(flow: Flow, sequence: number, ackFrame: number): void {
+    let episode = this.latestOf(flow, sequence);
+    for (; episode !== 0 && this.ack.get(episode) === 0; episode = this.previousOfSequence.get(episode)) {
+      this.ack.set(episode, ackFrame);
+    }
+  }
+
+  ofFlow(flow: Flow): number[] {
+    const episodes: number[] = [];
+    for (let episode = flow.firstEpisode; episode !== 0; episode = this.nextOfFlow.get(episode))
+      episodes.push(episode);
+    return episodes;
+  }
+
+  /** The frames of the steps that were seen, from the lost transmission to the ACK. */
+  stepsOf(episode: number): number[] {
+    const steps = [this.original, this.trim, this.nack, this.retransmission, this.ack];
+    return steps.map((column) => column.get(episode)).filter((frame) => frame !== 0);
+  }
+
+  /** The first sign of the loss at this capture point. */
+  firstFrame(episode: number): number {
+    const trim = this.trim.get(episode) || Infinity;
+    return Math.min(trim, this.nack.get(episode) || Infinity, this.retransmission.get(episode) || Infinity);
+  }
+}

@@ -1,0 +1,144 @@
+import type { EventTable } from './events';
+
+/** A value that packets report about congestion control, to be plotted over time. */
+export interface Gauge {
+  /** Gauges with the same track title share a plot. */
+  readonly track: string;
+  readonly title: string;
+  readonly unit: 'bytes' | 'count' | 'percent';
+  /** What one step of the raw value is in that unit. */
+  readonly scale: number;
+  /** Set for a running total that wraps at this many bits. */
+  readonly counterBits?: number;
+  /** The raw value, or NaN where the packet does not carry it. */
+  read(events: EventTable, frame: number): number;
+}
+
+/** All that views and reports may know about a protocol. */
+export interface Transport {
+  /** In JSON and filter names. */
+  readonly name: string;
+  readonly title: string;
+  readonly sequenceName: string;
+  readonly gauges: readonly Gauge[];
+  /** The two ends below the addresses, such as ports or connection ids. */
+  describeEnds(flow: Flow): string;
+  nackName(code: number): string;
+  controlName(code: number): string;
+  operationName(code: number): string;
+}
+
+/** One of a transport's ways of delivering data, which decides what can be known about a flow. */
+export interface Delivery {
+  readonly transport: Transport;
+  /** Null where the transport has only one. */
+  readonly name: string | null;
+  /** Packets are numbered and acknowledged. */
+  readonly reliable: boolean;
+  /** The numbers rise in sending order, and are not mere labels. */
+  readonly sequenced: boolean;
+  /** A loss makes the sender resend everything after it. */
+  readonly goesBackN: boolean;
+  /** Which packets are new data, and how much they carry, can be told. */
+  readonly countsData: boolean;
+  readonly hasMessages: boolean;
+  /** Sprayed over entropy values, and trimmed by switches. */
+  readonly fabric: boolean;
+}
+
+export const UNKNOWN_ID = -1;
+/** Below every relative sequence number. */
+export const NO_SEQUENCE = -0x80000000;
+
+/** One direction of data, with the acknowledgements that answer it. */
+export class Flow {
+  /** Ports or connection ids. */
+  sourceId = UNKNOWN_ID;
+  destinationId = UNKNOWN_ID;
+  opened = false;
+  closed = false;
+  /** Of the first data packet that was not trimmed. */
+  dscp = UNKNOWN_ID;
+  dataHopLimit = UNKNOWN_ID;
+  replyHopLimit = UNKNOWN_ID;
+
+  firstFrame = 0;
+  lastFrame = 0;
+  startNs = Infinity;
+  endNs = -Infinity;
+  firstDataNs = Infinity;
+  /** Of the latest acknowledgement that covered more data. */
+  lastCoverNs = -Infinity;
+
+  packets = 0;
+  wireBytes = 0;
+  dataPackets = 0;
+  replies = 0;
+  uniquePackets = 0;
+  payloadBytes = 0;
+  retransmissions = 0;
+  trims = 0;
+  nacks = 0;
+  trimNacks = 0;
+  acks = 0;
+  marks = 0;
+  markEchoes = 0;
+  failures = 0;
+  entropyValues = 0;
+  reordered = 0;
+  reorderDepth = 0;
+  messages = 0;
+  /** Sequence numbers of data that no acknowledgement has covered. */
+  uncovered = 0;
+  bytesInFlight = 0;
+  maxBytesInFlight = 0;
+
+  /** Round trips from the capture point to the receiver, and upper bounds on those to the sender. */
+  delaySamples = 0;
+  minToReceiverNs = Infinity;
+  maxToReceiverNs = -Infinity;
+  minToSenderNs = Infinity;
+  /** Replies reported a mark or a trim on a packet that had none here. */
+  sawHarmDownstream = false;
+
+  hasBase = false;
+  /** The wire's sequence number, as a signed word, that relative numbers count from. */
+  base = 0;
+  highestSequence = NO_SEQUENCE;
+  highestDataSequence = NO_SEQUENCE;
+  lastSentSequence = NO_SEQUENCE;
+  cumulativeSequence = NO_SEQUENCE;
+  cumulativeFrame = 0;
+  clearedSequence = NO_SEQUENCE;
+  clearSamples = 0;
+
+  episodes = 0;
+  firstEpisode = 0;
+  lastEpisode = 0;
+  /** The episode whose go-back-N resending is under way. */
+  rewindEpisode = 0;
+
+  /** The ledger's page that this flow used last, and its pages that the cumulative ACK has yet to pass. */
+  cachedPageNumber = NO_SEQUENCE;
+  cachedPage = 0;
+  openPageNumbers: number[] | undefined = undefined;
+
+  constructor(
+    readonly id: number,
+    public delivery: Delivery,
+    /** Rows of the address table. */
+    readonly source: number,
+    readonly destination: number,
+  ) {}
+
+  /** Sequence numbers wrap at 32 bits. The first one seen is the base unless the analyzer set one. */
+  relative(wireSequence: number): number {
+    if (!this.hasBase) this.setBase(wireSequence);
+    return (wireSequence - this.base) | 0;
+  }
+
+  setBase(wireSequence: number): void {
+    this.hasBase = true;
+    this.base = wireSequence | 0;
+  }
+}

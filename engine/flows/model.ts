@@ -1,0 +1,139 @@
+import type { NetworkLayer } from '../../dissectors/core/packet';
+import { AddressTable } from '../index/addresses';
+import type { FrameTable } from '../index/frames';
+import { KeyMap } from '../index/key-map';
+import { EpisodeTable } from './episodes';
+import { codeOf, EventTable, Flag, isReply, Kind, kindOf } from './events';
+import { Flow, UNKNOWN_ID, type Delivery } from './flow';
+import { MessageTable } from './messages';
+
+/** Each flow is an object of some 600 bytes, so this many stay well inside a 4 GB heap. */
+export const MAX_FLOWS = 2_000_000;
+
+export class TooManyFlows extends Error {}
+
+/** The flows of a capture, as the analyzers build them up frame by frame. */
+export class FlowModel {
+  readonly events = new EventTable();
+  readonly episodes = new EpisodeTable();
+  readonly messages = new MessageTable();
+  readonly addresses = new AddressTable();
+  /** In the order of their first packets. Ids count from 1. */
+  readonly flows: Flow[] = [];
+
+  /** Packets of an analysed transport whose headers are too short or of an unknown type. */
+  unreadablePackets = 0;
+
+  /** The frame being analysed. */
+  frame = 0;
+  timeNs = 0;
+  wireBytes = 0;
+  source = 0;
+  destination = 0;
+
+  private readonly entropyBitmaps = new KeyMap();
+  private readonly directions = new KeyMap();
+
+  constructor(
+    readonly frames: FrameTable,
+    private readonly network: NetworkLayer,
+  ) {}
+
+  /** Moves on to the next frame, which has just been dissected. False if it has no network layer. */
+  advance(bytes: Uint8Array): boolean {
+    const { network } = this;
+    this.frame = this.events.addRow();
+    if (network.addressBytes === 0) return false;
+    this.timeNs = this.frames.timeNs.get(this.frame);
+    this.wireBytes = this.frames.wireBytes.get(this.frame);
+    this.source = this.addresses.intern(bytes, network.sourceAt, network.addressBytes);
+    this.destination = this.addresses.intern(bytes, network.destinationAt, network.addressBytes);
+    return true;
+  }
+
+  flow(id: number): Flow {
+    return this.flows[id - 1];
+  }
+
+  /** Undefined for a frame in no flow, or one that the analysis has not reached. */
+  flowOf(frame: number): Flow | undefined {
+    return frame <= this.events.count ? this.flow(this.events.flow.get(frame)) : undefined;
+  }
+
+  addFlow(delivery: Delivery, source: number, destination: number): Flow {
+    if (this.flows.length >= MAX_FLOWS) throw new TooManyFlows();
+    const flow = new Flow(this.flows.length + 1, delivery, source, destination);
+    flow.firstFrame = this.frame;
+    this.flows.push(flow);
+    return flow;
+  }
+
+  /** Whether the capture holds any flow's packets that go this way. */
+  seesDirection(from: number, to: number): boolean {
+    return this.directions.get(from, to, 0, 0) !== 0;
+  }
+
+  /** Enters the current frame in a flow. Every packet of a flow passes here once. */
+  record(flow: Flow, flags: number, entropy: number): void {
+    const { events, frame, timeNs } = this;
+    events.flow.set(frame, flow.id);
+    events.flags.set(frame, flags);
+    events.entropy.set(frame, entropy);
+    events.bytesInFlight.set(frame, flow.bytesInFlight);
+    flow.lastFrame = frame;
+    flow.packets++;
+    flow.wireBytes += this.wireBytes;
+    if (timeNs < flow.startNs) flow.startNs = timeNs;
+    if (timeNs > flow.endNs) flow.endNs = timeNs;
+    const kind = kindOf(flags);
+    if (kind === Kind.data) this.countData(flow, flags, entropy);
+    else if (isReply(kind)) this.countReply(flow, flags);
+  }
+
+  /** Records data that has no sequence number, so that every whole packet is new. */
+  recordDatagram(flow: Flow, flags: number, entropy: number, payloadBytes: number): void {
+    this.record(flow, flags, entropy);
+    if (flags & Flag.trimmed) return;
+    this.events.payloadBytes.set(this.frame, payloadBytes);
+    this.countFirstCopy(flow, payloadBytes);
+  }
+
+  countFirstCopy(flow: Flow, payloadBytes: number): void {
+    this.events.flags.setBits(this.frame, Flag.firstCopy);
+    flow.uniquePackets++;
+    flow.payloadBytes += payloadBytes;
+  }
+
+  private countData(flow: Flow, flags: number, entropy: number): void {
+    if (flow.dataPackets++ === 0) {
+      flow.dataHopLimit = this.network.hopLimit;
+      this.directions.set(this.source, this.destination, 0, 0, 1);
+    }
+    if (this.timeNs < flow.firstDataNs) flow.firstDataNs = this.timeNs;
+    if (flags & Flag.retransmission) flow.retransmissions++;
+    if (flags & Flag.trimmed) flow.trims++;
+    else {
+      if (flags & Flag.marked) flow.marks++;
+      if (flow.dscp === UNKNOWN_ID) flow.dscp = codeOf(flags);
+    }
+    const seen = this.entropyBitmaps.get(flow.id, entropy >> 5, 0, 0);
+    const bit = 1 << (entropy & 31);
+    if (seen & bit) return;
+    this.entropyBitmaps.set(flow.id, entropy >> 5, 0, 0, seen | bit);
+    flow.entropyValues++;
+  }
+
+  private countReply(flow: Flow, flags: number): void {
+    if (flow.replies++ === 0) {
+      flow.replyHopLimit = this.network.hopLimit;
+      this.directions.set(this.source, this.destination, 0, 0, 1);
+    }
+    if (flags & Flag.marked) flow.markEchoes++;
+    if (flags & Flag.failed) flow.failures++;
+    if (kindOf(flags) === Kind.ack) flow.acks++;
+    else if (kindOf(flags) === Kind.nack) {
+      flow.nacks++;
+      if (flags & Flag.trimmed) flow.trimNacks++;
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import { peersUseCrc } from '../../../dissectors/uet/crc';
+import type { AnalyzerDefinition } from '../analyzer';
+import { connectionlessHandler } from './connectionless';
+import { controlHandler } from './control';
+import { createParts } from './parts';
+import { reassembleMessage } from './reassembly';
+import { ackHandler, nackHandler } from './replies';
+import { requestHandler } from './requests';
+import { uetTransport } from './transport';
+
+export const uetAnalyzer: AnalyzerDefinition = {
+  analysedTransports: [uetTransport],
+  create(inputs) {
+    const parts = createParts(inputs);
+    const { model, carrier, trailers } = parts;
+    const connectionless = connectionlessHandler(parts);
+    const control = controlHandler(parts);
+    const onRequest = requestHandler(parts);
+    const onAck = ackHandler(parts, control);
+    const onNack = nackHandler(parts, connectionless);
+    return {
+      onPacket() {
+        if (!carrier.read()) return false;
+        // A packet that no handler can read stays in no flow: as plain UDP it would be one flow per entropy value.
+        if (!onRequest() && !onAck() && !onNack() && !control.onPacket() && !connectionless.onPacket()) {
+          model.unreadablePackets++;
+        }
+        return true;
+      },
+      finish: () => trailers.settle(),
+      deriveBuffers: (frame, dissect) => reassembleMessage(model, frame, dissect),
+      fillContext(frame, context) {
+        const flow = model.flowOf(frame);
+        if (flow?.delivery.transport === uetTransport)
+          context.set(peersUseCrc, trailers.hasVerifiedCrc(flow));
+      },
+    };
+  },
+};

@@ -1,0 +1,59 @@
+import { MAX_ATTEMPTS_SEARCHED } from '../episodes';
+import { Flag } from '../events';
+import type { Flow } from '../flow';
+import type { FlowModel } from '../model';
+import type { DeliveryTracker } from '../tracker';
+import type { Carrier } from './carrier';
+import type { SesReader } from './ses-reader';
+import type { TrailerFinder } from './trailers';
+
+/** Enters a UET packet that carries data: its flags, its payload and its place in a message. */
+export class PayloadRecorder {
+  constructor(
+    private readonly model: FlowModel,
+    private readonly tracker: DeliveryTracker,
+    private readonly carrier: Carrier,
+    private readonly ses: SesReader,
+    private readonly trailers: TrailerFinder,
+  ) {}
+
+  /** `sesStart` is where the PDS header ends. A flow that is not reliable ignores the two numbers. */
+  record(
+    flow: Flow,
+    sequence: number,
+    wireSequence: number,
+    pdsFlags: number,
+    nextHeader: number,
+    sesStart: number,
+  ): void {
+    const { carrier, model, ses, trailers } = this;
+    ses.read(nextHeader);
+    const payloadStart = sesStart + ses.headerBytes;
+    const flags = pdsFlags | carrier.dataFlags(payloadStart + ses.leastBytes);
+    const isWhole = !(flags & Flag.trimmed);
+    if (isWhole) trailers.examine(flow, carrier.end);
+    const payloadBytes = isWhole
+      ? trailers.payloadBytes(flow, carrier.end - payloadStart, ses.statedBytes)
+      : 0;
+    let isNew = isWhole;
+    if (flow.delivery.reliable) {
+      isNew = this.tracker.transmit(flow, sequence, wireSequence, flags, carrier.entropy, payloadBytes);
+    } else model.recordDatagram(flow, flags, carrier.entropy, payloadBytes);
+    if (isNew && ses.hasPart) this.addToMessage(flow, sequence, payloadBytes);
+  }
+
+  private addToMessage(flow: Flow, sequence: number, payloadBytes: number): void {
+    const { events, messages, frame } = this.model;
+    let firstAttempt = frame;
+    for (
+      let searched = 0;
+      searched < MAX_ATTEMPTS_SEARCHED && events.previousAttempt.get(firstAttempt) !== 0;
+      searched++
+    ) {
+      firstAttempt = events.previousAttempt.get(firstAttempt);
+    }
+    const message = messages.add(flow, this.ses.part, sequence, payloadBytes, frame, firstAttempt);
+    events.message.set(frame, message);
+    if (events.ackedIn.get(frame) !== 0) messages.notePacketAcked(message, events.ackedIn.get(frame));
+  }
+}

@@ -1,0 +1,42 @@
+import { formatIpv4, formatIpv6 } from '../../dissectors/core/addresses';
+import { readWord } from '../../dissectors/core/read';
+import { Table } from './column';
+import { KeyMap } from './key-map';
+
+/** Gives each network address a small number, so that flow keys need no strings. */
+export class AddressTable extends Table {
+  private readonly byteCount = this.ints();
+  private readonly words = [this.ints(), this.ints(), this.ints(), this.ints()];
+  private readonly shortIds = new KeyMap();
+  private readonly longIds = new KeyMap();
+
+  intern(bytes: Uint8Array, at: number, byteCount: number): number {
+    const first = readWord(bytes, at);
+    if (byteCount === 4)
+      return this.shortIds.get(first, 0, 0, 0) || this.add(this.shortIds, 4, first, 0, 0, 0);
+    const second = readWord(bytes, at + 4);
+    const third = readWord(bytes, at + 8);
+    const fourth = readWord(bytes, at + 12);
+    return (
+      this.longIds.get(first, second, third, fourth) ||
+      this.add(this.longIds, 16, first, second, third, fourth)
+    );
+  }
+
+  text(id: number): string {
+    const view = new DataView(new ArrayBuffer(16));
+    this.words.forEach((column, index) => view.setInt32(index * 4, column.get(id)));
+    return (this.byteCount.get(id) === 4 ? formatIpv4 : formatIpv6)(new Uint8Array(view.buffer), 0);
+  }
+
+  private add(ids: KeyMap, byteCount: number, a: number, b: number, c: number, d: number): number {
+    const id = this.addRow();
+    ids.set(a, b, c, d, id);
+    this.byteCount.set(id, byteCount);
+    this.words[0].set(id, a);
+    this.words[1].set(id, b);
+    this.words[2].set(id, c);
+    this.words[3].set(id, d);
+    return id;
+  }
+}

@@ -1,0 +1,78 @@
+/** The two plots that need the sender's view: bytes in flight and round-trip time. */
+import { addPoint, emptyLayer, type Track } from '../../display/track';
+import { formatDuration } from '../../display/units';
+import type { Figures } from '../figures/figures';
+import { visibilityOf } from '../figures/flows';
+import { Flag } from '../flows/events';
+import type { Flow } from '../flows/flow';
+import { NO_REPLIES, whyNoRoundTrip } from '../prose/facts';
+import { MarkReducer, Range, StepReducer, type View } from './reducers';
+
+export const SMALL_TRACK_HEIGHT = 84;
+
+const unknownTrack = (key: string, title: string, reason: string): Track => ({
+  key,
+  title,
+  unknown: `Unknown: ${reason}`,
+  height: 0,
+  unit: 'count',
+  min: 0,
+  max: 1,
+  layers: [],
+});
+
+export function inFlightTrack(figures: Figures, flow: Flow, view: View): Track {
+  const [key, title] = ['in-flight', 'Bytes in flight'];
+  const sees = visibilityOf(figures, flow);
+  if (!sees.bytesInFlight)
+    return unknownTrack(key, title, sees.replies ? 'only a capture at the sender shows it' : NO_REPLIES);
+  const timeline = figures.timeline(flow);
+  const { start, end } = timeline.slice(view);
+  const range = new Range();
+  const steps = new StepReducer('area', 'data', 'Sent, and neither acknowledged nor known lost', view, range);
+  for (let index = Math.max(0, start - 1); index < end; index++) {
+    const frame = timeline.timedFrames[index];
+    steps.add(timeline.timesNs[index], figures.model.events.bytesInFlight.get(frame), frame);
+  }
+  const layers = [steps.finish(flow.endNs)];
+  return { key, title, height: SMALL_TRACK_HEIGHT, unit: 'bytes', ...range.padded(true), layers };
+}
+
+export function roundTripTrack(figures: Figures, flow: Flow, view: View): Track {
+  const [key, title] = ['rtt', 'Round-trip time'];
+  const offsetNs = figures.roundTripOffsetNs(flow);
+  if (flow.delaySamples === 0 || Number.isNaN(offsetNs))
+    return unknownTrack(key, title, whyNoRoundTrip(figures, flow));
+  const { events } = figures.model;
+  const timeline = figures.timeline(flow);
+  const { start, end } = timeline.slice(view);
+  const forEachSample = (take: (timeNs: number, roundTripNs: number, frame: number) => void): void => {
+    for (let index = start; index < end; index++) {
+      const frame = timeline.timedFrames[index];
+      if (events.flags.get(frame) & Flag.sampled)
+        take(timeline.timesNs[index], events.delayNs.get(frame) + offsetNs, frame);
+    }
+  };
+  const leastNs = flow.minToReceiverNs + offsetNs;
+  const extent = new Range();
+  extent.include(leastNs);
+  forEachSample((_, roundTripNs) => extent.include(roundTripNs));
+  const range = extent.padded(true);
+  const samples = new MarkReducer('data', 'Sample', view, range, SMALL_TRACK_HEIGHT);
+  forEachSample((timeNs, roundTripNs, frame) => samples.add(timeNs, roundTripNs, frame));
+  const least = emptyLayer('rule', 'ack', `Least, ${formatDuration(leastNs)}`);
+  addPoint(least, view.startNs, leastNs, 0);
+  const note =
+    figures.vantage(flow).point === 'sender'
+      ? 'less the receiver’s service time'
+      : 'estimated from inside the fabric';
+  return {
+    key,
+    title,
+    note,
+    height: SMALL_TRACK_HEIGHT,
+    unit: 'nanoseconds',
+    ...range,
+    layers: [least, samples.layer],
+  };
+}

@@ -1,0 +1,120 @@
+import type { Series } from '../../display/palette';
+import { addPoint, emptyLayer, type Layer, type Track } from '../../display/track';
+import type { Figures } from '../figures/figures';
+import type { Timeline } from '../figures/timeline';
+import { Flag, isReply, Kind, kindOf } from '../flows/events';
+import { NO_SEQUENCE, type Flow } from '../flows/flow';
+import type { FlowModel } from '../flows/model';
+import { seriesOf } from '../packets/series';
+import { columnOf, MarkReducer, Range, StepReducer, type View } from './reducers';
+
+const HEIGHT = 230;
+/** Beyond this many, arcs only hide the marks that they join. */
+const MAX_ARCS = 1500;
+
+/** In drawing order: the rarer on top. */
+const MARKS: readonly (readonly [Series, string])[] = [
+  ['ack', 'Selective ACK'],
+  ['data', 'Data'],
+  ['mark', 'ECN mark'],
+  ['control', 'Control'],
+  ['retransmission', 'Retransmission'],
+  ['nack', 'NACK'],
+  ['trim', 'Trim'],
+];
+
+/** The highest cumulative ACK up to each packet of the timeline. */
+function highestCumulative({ events }: FlowModel, timeline: Timeline): Int32Array {
+  let highest = NO_SEQUENCE;
+  return timeline.timedFrames.map((frame) => {
+    if (kindOf(events.flags.get(frame)) === Kind.ack)
+      highest = Math.max(highest, events.cumulative.get(frame));
+    return highest;
+  });
+}
+
+function episodeArcs(model: FlowModel, flow: Flow, view: View, range: { min: number; max: number }): Layer {
+  const { episodes, frames } = model;
+  const layer = emptyLayer('arcs', 'context', 'Loss episode');
+  const drawn = new Set<string>();
+  for (
+    let episode = flow.firstEpisode;
+    episode !== 0 && drawn.size < MAX_ARCS;
+    episode = episodes.nextOfFlow.get(episode)
+  ) {
+    const sequence = episodes.sequence.get(episode);
+    if (sequence < range.min || sequence > range.max) continue;
+    const row = Math.round(((sequence - range.min) / (range.max - range.min)) * HEIGHT);
+    const steps = episodes.stepsOf(episode);
+    for (let step = 1; step < steps.length; step++) {
+      const [fromNs, toNs] = [frames.timeNs.get(steps[step - 1]), frames.timeNs.get(steps[step])];
+      if (!(toNs >= view.startNs && fromNs <= view.endNs)) continue;
+      const [from, to] = [columnOf(view, fromNs) >> 1, columnOf(view, toNs) >> 1];
+      const cell = `${row >> 1} ${from} ${to}`;
+      if (from === to || drawn.has(cell)) continue;
+      drawn.add(cell);
+      addPoint(layer, fromNs, sequence, steps[step - 1]);
+      addPoint(layer, toNs, sequence, steps[step]);
+    }
+  }
+  return layer;
+}
+
+/** Sequence numbers against time, with the cumulative ACK and each loss episode. */
+export function sequenceTrack(figures: Figures, flow: Flow, view: View): Track {
+  const { model } = figures;
+  const { events } = model;
+  const { sequenced, transport } = flow.delivery;
+  const timeline = figures.timeline(flow);
+  const { timedFrames, timesNs } = timeline;
+  const { start, end } = timeline.slice(view);
+  const extent = new Range();
+
+  const cumulative = new StepReducer('steps', 'ack', 'Cumulative ACK', view, extent);
+  const highest = sequenced
+    ? timeline.remember(highestCumulative, () => highestCumulative(model, timeline))
+    : undefined;
+  for (
+    let index = Math.max(0, start - 1), last = NO_SEQUENCE;
+    highest && index < end;
+    last = highest[index++]
+  ) {
+    if (highest[index] !== last)
+      cumulative.add(timesNs[index], highest[index], index < start ? 0 : timedFrames[index]);
+  }
+  const cumulativeLayer = cumulative.finish(flow.endNs);
+
+  for (let index = start; index < end; index++) {
+    if (events.flags.get(timedFrames[index]) & Flag.sequenced)
+      extent.include(events.sequence.get(timedFrames[index]));
+  }
+  const range = extent.padded();
+  const marks = new Map(
+    MARKS.map(([series, label]) => [series, new MarkReducer(series, label, view, range, HEIGHT)]),
+  );
+  for (let index = start; index < end; index++) {
+    const frame = timedFrames[index];
+    const flags = events.flags.get(frame);
+    const sequence = events.sequence.get(frame);
+    const isOnTheLine = kindOf(flags) === Kind.ack && highest !== undefined && sequence <= highest[index];
+    if (!(flags & Flag.sequenced) || isOnTheLine) continue;
+    marks.get(seriesOf(flags))!.add(timesNs[index], sequence, frame);
+    // A retransmission that was trimmed in turn is both.
+    if (!isReply(kindOf(flags)) && flags & Flag.trimmed && flags & Flag.retransmission) {
+      marks.get('retransmission')!.add(timesNs[index], sequence, frame);
+    }
+  }
+  return {
+    key: 'sequence',
+    title: sequenced ? `${transport.sequenceName} against time` : 'Packets against time',
+    note: sequenced ? `relative to ${flow.base >>> 0}` : 'numbered in order of appearance',
+    height: HEIGHT,
+    unit: 'count',
+    ...range,
+    layers: [
+      cumulativeLayer,
+      episodeArcs(model, flow, view, range),
+      ...[...marks.values()].map((reducer) => reducer.layer),
+    ],
+  };
+}

@@ -1,0 +1,235 @@
+/** Figures in words, for the app and the reports alike. */
+import {
+  formatBytes,
+  formatCount,
+  formatDuration,
+  formatShare,
+  formatValue,
+  plural,
+  UNKNOWN,
+  type Unit,
+} from '../../display/units';
+import type { Series } from '../../display/palette';
+import type { Figures } from '../figures/figures';
+import { visibilityOf } from '../figures/flows';
+import type { CaptureSummary, FlowSummary } from '../figures/types';
+import type { CapturePoint } from '../flows/capture-point';
+import type { Flow } from '../flows/flow';
+
+export interface Fact {
+  readonly label: string;
+  readonly value: string;
+  /** What the value rests on, or why it is unknown. */
+  readonly detail?: string;
+  readonly series?: Series;
+  readonly status?: 'unknown' | 'warning';
+}
+
+const PLACES: Readonly<Record<CapturePoint, string>> = {
+  sender: 'at the sender',
+  receiver: 'at the receiver',
+  fabric: 'inside the fabric',
+  unknown: 'at an unknown point',
+};
+
+export const NO_REPLIES = 'the replies are not in the capture';
+export const NO_DATA = 'the data is not in the capture';
+
+export function whyNoHarm(figures: Figures, flow: Flow): string {
+  if (!visibilityOf(figures, flow).data) return NO_DATA;
+  return figures.vantage(flow).point === 'sender'
+    ? 'not visible at the sender'
+    : 'the capture point is unknown';
+}
+
+export function whyNoRoundTrip(figures: Figures, flow: Flow): string {
+  const sees = visibilityOf(figures, flow);
+  if (!sees.replies) return NO_REPLIES;
+  if (!sees.data) return NO_DATA;
+  const { point } = figures.vantage(flow);
+  if (point === 'receiver') return 'not visible at the receiver';
+  return flow.delaySamples === 0
+    ? 'no ACK could be paired with its packet'
+    : 'the distance to the sender is unknown';
+}
+
+function figure(
+  label: string,
+  value: number | null,
+  unit: Unit,
+  whyUnknown: string,
+  detail?: string,
+  series?: Series,
+): Fact {
+  if (value === null) return { label, value: UNKNOWN, detail: whyUnknown, series, status: 'unknown' };
+  return { label, value: formatValue(value, unit), detail, series };
+}
+
+function markFact(figures: Figures, flow: Flow, summary: FlowSummary): Fact {
+  if (summary.ecn_marked === null && summary.ecn_echoes !== null) {
+    const detail = `${formatShare(flow.markEchoes, flow.acks + flow.nacks)} of replies`;
+    return figure('Marks echoed', flow.markEchoes, 'count', '', detail, 'mark');
+  }
+  const detail = `${formatShare(flow.marks, flow.dataPackets - flow.trims)} of whole packets`;
+  return figure('ECN marks', summary.ecn_marked, 'count', whyNoHarm(figures, flow), detail, 'mark');
+}
+
+/** The headline figures of a flow, leaving out those that its kind of delivery does not have. */
+export function flowFacts(figures: Figures, flow: Flow, summary: FlowSummary): Fact[] {
+  const { delivery } = flow;
+  const { reliable, fabric, countsData } = delivery;
+  const estimated = figures.vantage(flow).point === 'fabric' ? 'estimated; ' : '';
+  const whyIncomplete =
+    summary.acks === null ? NO_REPLIES : flow.dataPackets === 0 ? NO_DATA : 'some data is never acknowledged';
+  const facts: (Fact | false)[] = [
+    countsData
+      ? figure('Payload', summary.payload_bytes, 'bytes', NO_DATA, plural(flow.uniquePackets, 'packet'))
+      : figure('On the wire', flow.wireBytes, 'bytes', '', plural(flow.packets, 'packet')),
+    reliable
+      ? figure(
+          'Completion',
+          summary.completion_ns,
+          'nanoseconds',
+          whyIncomplete,
+          summary.messages ? plural(summary.messages, 'message') : undefined,
+        )
+      : figure('Duration', summary.duration_ns, 'nanoseconds', 'the packets have no timestamps'),
+    countsData &&
+      figure(
+        'Goodput',
+        summary.goodput_bps,
+        'bitsPerSecond',
+        flow.dataPackets === 0 ? NO_DATA : 'no time passes',
+      ),
+    fabric &&
+      figure(
+        'Entropy values',
+        summary.entropy_values,
+        'count',
+        NO_DATA,
+        summary.reordered === null ? undefined : `${formatCount(flow.reordered)} reordered`,
+      ),
+    fabric &&
+      figure(
+        'Trims',
+        summary.trims,
+        'count',
+        whyNoHarm(figures, flow),
+        `${formatShare(flow.trims, flow.dataPackets)} of packets`,
+        'trim',
+      ),
+    reliable &&
+      figure(
+        'NACKs',
+        summary.nacks,
+        'count',
+        NO_REPLIES,
+        flow.nacks > 0 ? `${formatCount(flow.trimNacks)} for trims` : undefined,
+        'nack',
+      ),
+    reliable &&
+      figure(
+        'Retransmitted',
+        summary.retransmissions,
+        'count',
+        NO_DATA,
+        `${formatShare(flow.retransmissions, flow.dataPackets)} of packets`,
+        'retransmission',
+      ),
+    markFact(figures, flow, summary),
+    reliable &&
+      figure(
+        'Median RTT',
+        summary.rtt_p50_ns,
+        'nanoseconds',
+        whyNoRoundTrip(figures, flow),
+        `${estimated}least ${formatValue(summary.rtt_min_ns, 'nanoseconds')}`,
+      ),
+  ];
+  return facts.filter((fact) => fact !== false);
+}
+
+export function vantageFact(figures: Figures, flow: Flow): Fact {
+  const { point, reason } = figures.vantage(flow);
+  const guessed = figures.guessesCapturePoint && point !== 'unknown';
+  return { label: 'Captured', value: PLACES[point] + (guessed ? ' (guessed)' : ''), detail: reason };
+}
+
+function capturePointFact({
+  capture_points: points,
+  capture_point_guessed: guessed,
+}: CaptureSummary): Fact | false {
+  const entries = Object.entries(points) as [CapturePoint, number][];
+  if (entries.length === 0) return false;
+  const places = entries
+    .toSorted(([, a], [, b]) => b - a)
+    .map(([point, count]) =>
+      entries.length === 1 ? PLACES[point] : `${plural(count, 'flow')} ${PLACES[point]}`,
+    );
+  const isGuess = guessed && entries.some(([point]) => point !== 'unknown');
+  return {
+    label: 'Captured',
+    value: places.join(', ') + (isGuess ? ' (guessed)' : ''),
+    detail: guessed
+      ? 'Guessed for each flow from how soon its ACKs follow its data.'
+      : 'Set by capture.point.',
+  };
+}
+
+function trimFact({ trimmed_dscps: dscps }: CaptureSummary): Fact | false {
+  if (dscps.length === 0) return false;
+  const learned = dscps.some((codepoint) => codepoint.learned);
+  return {
+    label: dscps.length === 1 ? 'Trimmed DSCP' : 'Trimmed DSCPs',
+    value:
+      dscps.map(({ dscp, last_hop }) => `${dscp}${last_hop ? ' at the last hop' : ''}`).join(', ') +
+      (learned ? ' (learned)' : ''),
+    detail: learned
+      ? 'Learned from packets that are shorter than their headers say, and from trim NACKs.'
+      : 'Given as a setting.',
+  };
+}
+
+/** What to know before trusting any figure from this capture. */
+export function captureFacts(summary: CaptureSummary): Fact[] {
+  const { snapshot_bytes: snapshot, resolution_ns: resolution, dropped_frames: dropped } = summary;
+  const coarse = resolution !== null && resolution >= 1000 && Object.keys(summary.capture_points).length > 0;
+  const facts: (Fact | false)[] = [
+    {
+      label: 'Packets',
+      value: formatCount(summary.frames),
+      detail: `${formatBytes(summary.wire_bytes)} on the wire.`,
+    },
+    figure('Duration', summary.duration_ns, 'nanoseconds', 'No packet has a timestamp.'),
+    capturePointFact(summary),
+    {
+      label: 'Snapshots',
+      value: snapshot === null ? 'whole packets' : `${formatCount(snapshot)} bytes`,
+      detail:
+        snapshot === null
+          ? 'Every packet was stored in full.'
+          : `${plural(summary.snapped_frames, 'packet')} stored in part. Sizes and rates use the length on the wire.`,
+    },
+    resolution !== null && {
+      label: 'Clock step',
+      value: resolution < 1 ? 'under 1 ns' : formatDuration(resolution),
+      detail: coarse
+        ? 'Fabric round trips take a few microseconds, so times here are rough. Capture in nanoseconds.'
+        : undefined,
+      status: coarse ? 'warning' : undefined,
+    },
+    trimFact(summary),
+    summary.mirror_cut_dscps.length > 0 && {
+      label: 'Cut by a mirror',
+      value: `DSCP ${summary.mirror_cut_dscps.join(', ')} (inferred)`,
+      detail: 'These packets are short but behave as delivered, so they are not counted as trims.',
+    },
+    dropped !== null && {
+      label: 'Dropped by the capture',
+      value: formatCount(dropped),
+      detail: 'As the capturing machine reported. Such gaps look like losses in the fabric.',
+      status: dropped > 0 ? 'warning' : undefined,
+    },
+  ];
+  return facts.filter((fact) => fact !== false);
+}

@@ -1,0 +1,101 @@
+import {
+  formatBytes,
+  formatCount,
+  formatDuration,
+  formatRate,
+  formatShare,
+  plural,
+} from '../../display/units';
+import { summariseEpisode } from '../figures/episodes';
+import type { Figures } from '../figures/figures';
+import { ascending, percentile } from '../figures/numbers';
+import type { FlowSummary } from '../figures/types';
+import type { CauseName } from '../flows/episodes';
+import type { Flow } from '../flows/flow';
+
+/** Such as `UET RUD · PDC 3 ⇄ 41207`. */
+export function describeDelivery(flow: Flow): string {
+  const { transport, name } = flow.delivery;
+  return `${transport.title}${name ? ` ${name}` : ''} · ${transport.describeEnds(flow)}`;
+}
+
+const LOSS_PHRASES: Readonly<Record<CauseName, string>> = {
+  trim: 'trimmed in the fabric',
+  'trim-last-hop': 'trimmed at the last hop',
+  nak: 'refused by the receiver',
+  timeout: 'lost silently and resent after a timeout (inferred)',
+  'sack-hole': 'lost silently and resent on a gap in the ACKs (inferred)',
+  spurious: 'resent although already acknowledged',
+  unknown: 'resent for a reason not seen here',
+};
+
+function deliverySentence(flow: Flow, summary: FlowSummary): string {
+  const {
+    payload_bytes: payload,
+    completion_ns: completion,
+    duration_ns: duration,
+    goodput_bps: goodput,
+  } = summary;
+  if (flow.dataPackets === 0)
+    return `The capture holds ${plural(flow.packets, 'packet')} of this flow, but none of its data.`;
+  const rate = goodput === null ? '' : ` (${formatRate(goodput)})`;
+  if (payload !== null && completion !== null)
+    return `Delivered ${formatBytes(payload)} in ${formatDuration(completion)}${rate}.`;
+  const carried = `Carried ${formatBytes(payload ?? flow.wireBytes)}${duration ? ` in ${formatDuration(duration)}` : ''}${rate}`;
+  const missing = summary.unacknowledged_packets;
+  return missing
+    ? `${carried}; ${plural(missing, 'packet has', 'packets have')} no acknowledgement in the capture.`
+    : `${carried}.`;
+}
+
+function lossSentences(figures: Figures, flow: Flow, summary: FlowSummary): string[] {
+  if (!flow.delivery.reliable)
+    return summary.trims ? [`${plural(summary.trims, 'packet was', 'packets were')} trimmed.`] : [];
+  if (flow.episodes === 0) return flow.dataPackets > 0 ? ['No loss was seen.'] : [];
+  const counts = new Map<CauseName, number>();
+  const recoveries: number[] = [];
+  for (const episode of figures.model.episodes.ofFlow(flow)) {
+    const { cause, recovery_ns: recovery } = summariseEpisode(figures, episode);
+    counts.set(cause, (counts.get(cause) ?? 0) + 1);
+    if (recovery !== null) recoveries.push(recovery);
+  }
+  const parts = [...counts]
+    .toSorted(([, a], [, b]) => b - a)
+    .map(
+      ([cause, count], index) =>
+        `${index === 0 ? plural(count, 'packet was', 'packets were') : formatCount(count)} ${LOSS_PHRASES[cause]}`,
+    );
+  const sentences = [`${new Intl.ListFormat('en-GB').format(parts)}.`];
+  if (summary.recovering_ns && summary.duration_ns && recoveries.length > 0) {
+    sentences.push(
+      `It spent ${formatShare(summary.recovering_ns, summary.duration_ns)} of its life with a loss outstanding; ` +
+        `the median recovery took ${formatDuration(percentile(ascending(recoveries), 0.5)!)}.`,
+    );
+  }
+  return sentences;
+}
+
+/** What happened to a flow, in a few sentences that can be pasted into a ticket. */
+export function flowVerdict(figures: Figures, flow: Flow, summary: FlowSummary): string {
+  const failures = summary.failed_responses;
+  return [
+    deliverySentence(flow, summary),
+    ...lossSentences(figures, flow, summary),
+    ...(failures ? [`${plural(failures, 'response reports', 'responses report')} an error.`] : []),
+  ].join(' ');
+}
+
+export function captureVerdict(flows: readonly FlowSummary[]): string {
+  if (flows.length === 0) return 'The capture holds no flows.';
+  const lossy = flows.filter((flow) => flow.episodes);
+  if (lossy.length === 0) {
+    const followed = flows.some((flow) => flow.episodes !== null);
+    return `The capture holds ${plural(flows.length, 'flow')}.${followed ? ' No loss was seen.' : ''}`;
+  }
+  const episodes = lossy.reduce((sum, flow) => sum + flow.episodes!, 0);
+  const worst = lossy.reduce((a, b) => ((b.recovering_ns ?? 0) > (a.recovering_ns ?? 0) ? b : a));
+  const longest = worst.recovering_ns
+    ? ` Flow ${worst.id} (${worst.src} → ${worst.dst}) had a loss outstanding for longest, ${formatDuration(worst.recovering_ns)}.`
+    : '';
+  return `${formatCount(lossy.length)} of ${plural(flows.length, 'flow')} lost packets, in ${plural(episodes, 'episode')}.${longest}`;
+}

@@ -1,0 +1,59 @@
+import { escapeHtml } from '../../display/escape';
+import { SWATCH_VIEW_BOX, swatchOf } from '../../display/legend';
+import { GLYPHS, type Colour, type Series } from '../../display/palette';
+import { px, type Anchor, type Ink, type Surface } from '../../display/surface';
+import type { Shape } from '../../display/track';
+
+function inkStyle({ colour, stroke, opacity, dashed }: Ink): string {
+  const paint = stroke ? `fill:none;stroke:var(--${colour});stroke-width:${stroke}` : `fill:var(--${colour})`;
+  return `style="${paint}${opacity ? `;opacity:${opacity}` : ''}${dashed ? ';stroke-dasharray:4 3' : ''}"`;
+}
+
+/** A glyph's path begins with an absolute move and goes on in relative steps, so only the move changes. */
+function glyphAt(series: Series): (x: number, y: number) => string {
+  const [, startX, startY, steps] = /^M(-?[\d.]+) ?(-?[\d.]+)(.*)$/.exec(GLYPHS[series].path)!;
+  return (x, y) => `M${px(x + Number(startX))} ${px(y + Number(startY))}${steps}`;
+}
+
+/** Inline SVG that takes its colours from the page's CSS variables. */
+export class SvgSurface implements Surface {
+  private markup = '';
+
+  constructor(
+    private readonly width: number,
+    private readonly height: number,
+  ) {}
+
+  path(data: string, ink: Ink): void {
+    if (data) this.markup += `<path d="${data}" ${inkStyle(ink)}/>`;
+  }
+
+  glyphs(series: Series, x: readonly number[], y: readonly number[]): void {
+    const place = glyphAt(series);
+    this.path(x.map((left, index) => place(left, y[index])).join(''), {
+      colour: series,
+      stroke: GLYPHS[series].stroke,
+    });
+  }
+
+  text(text: string, x: number, y: number, anchor: Anchor, colour: Colour = 'muted'): void {
+    this.markup += `<text x="${px(x)}" y="${px(y)}" dy=".35em" text-anchor="${anchor}" ${inkStyle({ colour })}>${escapeHtml(text)}</text>`;
+  }
+
+  clipped(left: number, right: number, draw: () => void): void {
+    const [width, height] = [right - left, this.height];
+    this.markup += `<svg x="${left}" width="${width}" height="${height}" viewBox="${left} 0 ${width} ${height}">`;
+    draw();
+    this.markup += '</svg>';
+  }
+
+  toMarkup(description: string): string {
+    const box = `0 0 ${this.width} ${this.height}`;
+    return `<svg class="plot" viewBox="${box}" role="img" aria-label="${escapeHtml(description)}">${this.markup}</svg>`;
+  }
+}
+
+export function swatchMarkup(series: Series, shape?: Shape): string {
+  const { path, stroke } = swatchOf(series, shape);
+  return `<svg class="swatch" viewBox="${SWATCH_VIEW_BOX}" aria-hidden="true"><path d="${path}" ${inkStyle({ colour: series, stroke })}/></svg>`;
+}

@@ -1,0 +1,82 @@
+/** The tables that people read, in reports and in the terminal. */
+import { describeCause } from '../../display/causes';
+import { formatValue, type Unit } from '../../display/units';
+import type { EntropySummary, EpisodeSummary, FlowSummary, MessageSummary } from '../figures/types';
+import type { TableColumn, TextTable } from './document';
+
+export interface ColumnSpec<Row> extends TableColumn {
+  text(row: Row): string;
+}
+
+type NumericKey<Row> = { [K in keyof Row]: Row[K] extends number | null ? K : never }[keyof Row];
+
+/** Short enough for a table, and never to be taken for zero. */
+export const NOT_KNOWN = '–';
+
+function amount<Row>(title: string, key: NumericKey<Row>, unit: Unit = 'count'): ColumnSpec<Row> {
+  const text = (row: Row): string => (row[key] === null ? NOT_KNOWN : formatValue(row[key] as number, unit));
+  return { title, numeric: true, text };
+}
+
+/** Frame numbers and ids are copied into other tools, so they get no separators. */
+function identifier<Row>(title: string, key: NumericKey<Row>): ColumnSpec<Row> {
+  return { title, numeric: true, text: (row) => String((row[key] as number | null) ?? NOT_KNOWN) };
+}
+
+export const flowColumns: readonly ColumnSpec<FlowSummary>[] = [
+  identifier('Flow', 'id'),
+  {
+    title: 'Transport',
+    text: ({ transport, mode }) => `${transport.toUpperCase()}${mode ? ` ${mode}` : ''}`,
+  },
+  { title: 'Source', text: (flow) => flow.src },
+  { title: 'Destination', text: (flow) => flow.dst },
+  amount('Packets', 'packets'),
+  amount('Payload', 'payload_bytes', 'bytes'),
+  amount('Completion', 'completion_ns', 'nanoseconds'),
+  amount('Goodput', 'goodput_bps', 'bitsPerSecond'),
+  amount('Entropy', 'entropy_values'),
+  amount('Marks', 'ecn_marked'),
+  amount('Trims', 'trims'),
+  amount('NACKs', 'nacks'),
+  amount('Resent', 'retransmissions'),
+  amount('RTT p50', 'rtt_p50_ns', 'nanoseconds'),
+];
+
+export const episodeFlowColumn: ColumnSpec<EpisodeSummary> = identifier('Flow', 'flow');
+
+export const episodeColumns: readonly ColumnSpec<EpisodeSummary>[] = [
+  identifier('PSN', 'psn'),
+  identifier('Relative', 'relative_psn'),
+  { title: 'Cause', text: describeCause },
+  identifier('Sent', 'original_frame'),
+  identifier('Trim', 'trim_frame'),
+  identifier('NACK', 'nack_frame'),
+  identifier('Resent', 'retransmission_frame'),
+  identifier('ACK', 'ack_frame'),
+  amount('Resent after', 'resend_after_ns', 'nanoseconds'),
+  amount('Recovery', 'recovery_ns', 'nanoseconds'),
+];
+
+export const messageColumns: readonly ColumnSpec<MessageSummary>[] = [
+  identifier('Id', 'message_id'),
+  { title: 'Operation', text: (message) => `${message.operation}${message.whole ? '' : ', not seen whole'}` },
+  amount('Length', 'length_bytes', 'bytes'),
+  amount('Packets', 'packets'),
+  identifier('First frame', 'first_frame'),
+  identifier('ACK frame', 'ack_frame'),
+  amount('Completion', 'completion_ns', 'nanoseconds'),
+];
+
+export const entropyColumns: readonly ColumnSpec<EntropySummary>[] = [
+  identifier('Entropy', 'entropy'),
+  amount('Packets', 'packets'),
+  amount('Marked', 'marks'),
+  amount('Trimmed', 'trims'),
+  amount('Lost', 'losses'),
+  amount('RTT p50', 'rtt_p50_ns', 'nanoseconds'),
+];
+
+export function tableOf<Row>(columns: readonly ColumnSpec<Row>[], rows: Iterable<Row>): TextTable {
+  return { columns, rows: Array.from(rows, (row) => columns.map((column) => column.text(row))) };
+}

@@ -1,0 +1,59 @@
+import { Worker } from 'node:worker_threads';
+import { FileError, reasonOf, UsageError } from '../support/errors';
+import { bundlePath } from '../support/paths';
+import { OPENING, type Call, type Reply, type WorkerInput } from './messages';
+
+const ERRORS = { usage: UsageError, file: FileError, internal: Error } as const;
+
+/** A capture that is open on its own worker thread. Closing it returns all its memory at once. */
+export class Session {
+  private readonly waiting = new Map<number, { resolve(text: string): void; reject(error: Error): void }>();
+  private lastId = OPENING;
+  private ended?: Error;
+
+  private constructor(private readonly worker: Worker) {
+    worker.on('message', (reply: Reply) => {
+      const caller = this.waiting.get(reply.id);
+      this.waiting.delete(reply.id);
+      if ('text' in reply) caller?.resolve(reply.text);
+      else caller?.reject(new ERRORS[reply.failure](reply.message));
+    });
+    worker.on('error', (error) =>
+      this.end(`The analysis stopped (${reasonOf(error)}). Open the capture again.`),
+    );
+    worker.on('exit', () => this.end('The capture was closed.'));
+  }
+
+  static async open(input: WorkerInput): Promise<Session> {
+    const session = new Session(new Worker(bundlePath('worker.js'), { workerData: input }));
+    try {
+      await session.replyTo(OPENING);
+      return session;
+    } catch (error) {
+      await session.close();
+      throw error;
+    }
+  }
+
+  /** Resolves to the result as JSON, or to a report's text. */
+  call(name: Call['name'], params: object): Promise<string> {
+    if (this.ended) return Promise.reject(this.ended);
+    const call: Call = { id: ++this.lastId, name, params };
+    this.worker.postMessage(call);
+    return this.replyTo(call.id);
+  }
+
+  async close(): Promise<void> {
+    await this.worker.terminate();
+  }
+
+  private replyTo(id: number): Promise<string> {
+    return new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
+  }
+
+  private end(message: string): void {
+    this.ended ??= new FileError(message);
+    for (const caller of this.waiting.values()) caller.reject(this.ended);
+    this.waiting.clear();
+  }
+}

@@ -1,0 +1,32 @@
+import { builtInProtocols } from '../dissectors';
+import { SettingValues, type Setting } from '../dissectors/core/setting';
+import { capturePointSetting } from './flows/capture-point';
+import { lastHopDscpSetting, trimmedDscpSetting } from './flows/trimming';
+import { UsageError } from './support/errors';
+
+export const allSettings: readonly Setting[] = [
+  capturePointSetting,
+  trimmedDscpSetting,
+  lastHopDscpSetting,
+  ...builtInProtocols.flatMap((protocol) => protocol.settings ?? []),
+];
+
+/** Reads assignments of the form `name:value`, as `-o` takes them. */
+export function parseSettings(assignments: readonly string[]): SettingValues {
+  const chosen = new Map<Setting, unknown>();
+  for (const assignment of assignments) {
+    const colon = assignment.indexOf(':');
+    if (colon < 0) throw new UsageError(`A setting is written name:value, not "${assignment}".`);
+    const name = assignment.slice(0, colon).trim();
+    const setting = allSettings.find((candidate) => candidate.name === name);
+    if (!setting) {
+      const names = allSettings.map((candidate) => candidate.name).join(', ');
+      throw new UsageError(`There is no setting "${name}". The settings are ${names}.`);
+    }
+    const text = assignment.slice(colon + 1);
+    const value = setting.parse(text);
+    if (value === undefined) throw new UsageError(`${name} takes ${setting.expects}, not "${text}".`);
+    chosen.set(setting, value);
+  }
+  return new SettingValues(chosen);
+}

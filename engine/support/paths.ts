@@ -1,0 +1,19 @@
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** This file and the bundles that it is built into all lie two folders below the package. */
+export const PACKAGE_FOLDER = join(dirname(fileURLToPath(import.meta.url)), '..', '..');
+
+export const RENDERER_FOLDER = join(PACKAGE_FOLDER, 'dist', 'renderer');
+export const SAMPLES_FOLDER = join(PACKAGE_FOLDER, 'samples');
+export const bundlePath = (name: string): string => join(PACKAGE_FOLDER, 'dist', 'node', name);
+
+export function configFolder(): string {
+  const { SPINDRIFT_CONFIG_DIR, APPDATA, XDG_CONFIG_HOME } = process.env;
+  if (SPINDRIFT_CONFIG_DIR) return SPINDRIFT_CONFIG_DIR;
+  if (process.platform === 'win32')
+    return join(APPDATA || join(homedir(), 'AppData', 'Roaming'), 'spindrift');
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'spindrift');
+  return join(XDG_CONFIG_HOME || join(homedir(), '.config'), 'spindrift');
+}
