@@ -1,0 +1,44 @@
+import { spawn } from 'node:child_process';
+import { resolve } from 'node:path';
+import { Capture } from '../engine/index/capture';
+import { parseSettings } from '../engine/settings';
+import { bundlePath } from '../engine/support/paths';
+import { onlyFile, type CommonOptions } from './analyse';
+import { findElectron } from './desktop';
+import { tell } from './output';
+import { serve } from './serve';
+
+/** A failure sooner than this is a failure to start. */
+const STARTUP_MS = 5000;
+
+/** Resolves when the window closes, to why Electron did not start if it did not. */
+function runElectron(path: string, args: readonly string[]): Promise<string | undefined> {
+  const startedMs = Date.now();
+  // Some editors set this in their terminals, and it would make Electron run as plain Node.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  return new Promise((finish) => {
+    spawn(path, [bundlePath('electron.js'), ...args], { stdio: 'inherit', env })
+      .on('error', (error) => finish(`Electron did not start (${error.message})`))
+      .on('exit', (code, signal) => {
+        const failedToStart = code !== 0 && Date.now() - startedMs < STARTUP_MS;
+        if (!failedToStart) process.exitCode = code ?? 1;
+        finish(failedToStart ? `Electron did not start (${signal ?? `exit status ${code}`})` : undefined);
+      });
+  });
+}
+
+/** Opens the window or, where that cannot be done, the same app in a browser. */
+export async function launch(files: string[], options: CommonOptions): Promise<void> {
+  const settings = parseSettings(options.option);
+  // A mistyped command or path is better reported here than in a window.
+  if (files.length > 0) Capture.open(onlyFile(files), { settings }).close();
+  const electron = findElectron(true);
+  const args = [
+    ...options.option.map((assignment) => `--option=${assignment}`),
+    ...files.map((file) => resolve(file)),
+  ];
+  const whyNot = 'path' in electron ? await runElectron(electron.path, args) : electron.whyNot;
+  if (!whyNot) return;
+  tell(`No window: ${whyNot}. The same app is at this address until Ctrl-C.`);
+  await serve(files, { ...options, open: true });
+}

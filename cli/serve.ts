@@ -1,0 +1,68 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type RequestListener, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { createHandler } from '../engine/api/handler';
+import { Workspace } from '../engine/api/workspace';
+import { parseSettings } from '../engine/settings';
+import { errorCode, reasonOf, UsageError } from '../engine/support/errors';
+import { onlyFile, type CommonOptions } from './analyse';
+import { openInBrowser } from './desktop';
+import { refusalOf } from './guard';
+import { Exit } from './output';
+
+export interface ServeOptions extends CommonOptions {
+  readonly port?: number;
+  readonly open: boolean;
+}
+
+/** Serves the page in place of the built one. `base` is the path under which the app lives. */
+export type PageServer = (server: Server, base: string) => Promise<RequestListener>;
+
+const LOOPBACK = '127.0.0.1';
+
+async function listen(server: Server, port: number): Promise<number> {
+  try {
+    await once(server.listen(port, LOOPBACK), 'listening');
+  } catch (error) {
+    const reason = errorCode(error) === 'EADDRINUSE' ? 'it is in use' : reasonOf(error);
+    throw new UsageError(`Cannot listen on port ${port}: ${reason}. Choose another with --port.`);
+  }
+  return (server.address() as AddressInfo).port;
+}
+
+export async function serve(files: string[], options: ServeOptions, pageServer?: PageServer): Promise<void> {
+  // Checked now, so that a wrong setting is not first reported when a file is opened.
+  parseSettings(options.option);
+  const workspace = new Workspace(options.option);
+  const token = randomBytes(16).toString('hex');
+  const base = `/${token}/`;
+  const answer = getRequestListener(createHandler(workspace));
+  // Copying a large capture from the browser can take longer than Node allows a request by default.
+  const server = createServer({ requestTimeout: 0 });
+  const servePage = await pageServer?.(server, base);
+
+  server.on('request', (request, response) => {
+    const refusal = refusalOf(request, token);
+    if (refusal) response.writeHead(403, { 'Content-Type': 'text/plain; charset=utf-8' }).end(`${refusal}\n`);
+    else if (!request.url!.startsWith(base)) response.writeHead(308, { Location: base }).end();
+    else if (servePage && !request.url!.startsWith(`${base}api/`)) servePage(request, response);
+    else {
+      request.url = request.url!.slice(base.length - 1);
+      void answer(request, response);
+    }
+  });
+  process.on('exit', () => workspace.removeUploads());
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(Exit.done));
+
+  try {
+    if (files.length > 0) await workspace.openFile(onlyFile(files));
+    const address = `http://${LOOPBACK}:${await listen(server, options.port ?? 0)}${base}`;
+    process.stdout.write(`${address}\n`);
+    if (options.open) openInBrowser(address);
+  } catch (error) {
+    await workspace.close();
+    throw error;
+  }
+}

@@ -1,0 +1,8 @@
+export const Channel = {
+  /** To the page: a `DesktopCommand`. */
+  command: 'spindrift:command',
+  /** From the page. */
+  listening: 'spindrift:listening',
+  chooseFile: 'spindrift:choose-file',
+  openDropped: 'spindrift:open-dropped',
+} as const;
