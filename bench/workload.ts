@@ -1,0 +1,66 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { writeAtomically } from '../engine/support/atomic-write';
+import { SAMPLES_FOLDER } from '../engine/support/paths';
+import {
+  DEFAULT_FABRIC,
+  DEFAULT_TRANSPORT,
+  DEFAULT_WIRE,
+  type Scenario,
+} from '../samples/simulator/scenario';
+import { Simulation } from '../samples/simulator/simulation';
+import type { FlowTruth } from '../samples/simulator/truth';
+
+const HOSTS = 256;
+const SENDERS_PER_RECEIVER = 4;
+const FLOW_BYTES = 2 * 1024 * 1024;
+/** A little under what one round of all hosts puts into the capture. */
+const FRAMES_PER_ROUND = 220_000;
+
+/** Rounds of 256 simultaneous flows in groups of four to one receiver, so that some percent are trimmed. */
+function scenarioFor(frames: number): Scenario {
+  const rounds = Math.ceil(frames / FRAMES_PER_ROUND);
+  const transfers = Array.from({ length: HOSTS }, (_, from) => ({
+    from,
+    to: HOSTS + (from % (HOSTS / SENDERS_PER_RECEIVER)) * DEFAULT_FABRIC.hostsPerLeaf,
+    bytes: FLOW_BYTES,
+    startNs: from * 7,
+    rounds,
+  }));
+  return {
+    seed: 1,
+    fabric: DEFAULT_FABRIC,
+    wire: DEFAULT_WIRE,
+    transport: DEFAULT_TRANSPORT,
+    transfers,
+    tap: 'senders',
+  };
+}
+
+export interface Workload {
+  readonly path: string;
+  readonly frames: number;
+  readonly flows: FlowTruth[];
+}
+
+/** A file of at least this many frames. It is kept between runs, until the scenario or the simulator changes. */
+export function prepareWorkload(frames: number): Workload {
+  const scenario = scenarioFor(frames);
+  const simulator = join(SAMPLES_FOLDER, 'simulator');
+  const hash = createHash('sha256').update(JSON.stringify(scenario));
+  for (const file of readdirSync(simulator)) hash.update(readFileSync(join(simulator, file)));
+  const folder = join(tmpdir(), 'spindrift-bench');
+  const path = join(folder, `uet-${hash.digest('hex').slice(0, 12)}.pcap`);
+  if (!existsSync(`${path}.json`)) {
+    console.error(`Simulating into ${path}`);
+    mkdirSync(folder, { recursive: true });
+    const simulation = new Simulation(scenario);
+    writeAtomically(path, simulation.run());
+    writeAtomically(`${path}.json`, [
+      JSON.stringify({ frames: simulation.frames, flows: simulation.truth().map(({ flow }) => flow) }),
+    ]);
+  }
+  return { path, ...(JSON.parse(readFileSync(`${path}.json`, 'utf8')) as Omit<Workload, 'path'>) };
+}

@@ -1,0 +1,28 @@
+import { heapPop, heapPush } from '../../engine/index/min-heap';
+
+/** Simulated time, in whole nanoseconds. Actions due at the same time run in the order they were set. */
+export class Clock {
+  nowNs = 0;
+  private readonly times: number[] = [];
+  private readonly actions = new Map<number, (() => void)[]>();
+
+  after(delayNs: number, action: () => void): void {
+    const timeNs = this.nowNs + delayNs;
+    const due = this.actions.get(timeNs);
+    if (due) due.push(action);
+    else {
+      this.actions.set(timeNs, [action]);
+      heapPush(this.times, timeNs);
+    }
+  }
+
+  /** Runs all that is due at the next instant. False when nothing is left. */
+  tick(): boolean {
+    if (this.times.length === 0) return false;
+    this.nowNs = this.times[0];
+    heapPop(this.times);
+    for (const action of this.actions.get(this.nowNs)!) action();
+    this.actions.delete(this.nowNs);
+    return true;
+  }
+}

@@ -1,0 +1,73 @@
+/** One life of a PDC. */
+export interface Connection {
+  readonly from: number;
+  readonly to: number;
+  readonly senderPdc: number;
+  readonly receiverPdc: number;
+  readonly startPsn: number;
+  readonly bytes: number;
+  readonly packets: number;
+}
+
+interface Travelling {
+  readonly connection: Connection;
+  readonly entropy: number;
+  /** Switches passed so far. */
+  hops: number;
+}
+
+/** One transmission. The same object travels the whole way, so its fate can be read off it. */
+export interface DataPacket extends Travelling {
+  readonly kind: 'data';
+  /** Counted from the connection's start PSN. */
+  readonly index: number;
+  readonly payloadBytes: number;
+  readonly syn: boolean;
+  /** The transmission that this one replaces. */
+  readonly replaces?: DataPacket;
+  /** The sender has seen ACKs up to this index. */
+  readonly cleared: number;
+  readonly wantedPackets: number;
+  sentNs: number;
+  marked: boolean;
+  trimmed?: 'fabric' | 'last-hop';
+}
+
+export interface ClosePacket extends Travelling {
+  readonly kind: 'close';
+}
+
+export interface AckPacket extends Travelling {
+  readonly kind: 'ack';
+  /** Undefined for the ACK of a close. */
+  readonly answers?: DataPacket;
+  readonly cumulative: number;
+  /** Indexes above `cumulative`, rising and within 64 of the first. */
+  readonly selected: readonly number[];
+  readonly serviceNs: number;
+  readonly receivedBytes: number;
+  readonly heldPackets: number;
+  readonly grantedPackets: number;
+}
+
+export interface NackPacket extends Travelling {
+  readonly kind: 'nack';
+  readonly answers: DataPacket;
+}
+
+export interface CreditPacket extends Travelling {
+  readonly kind: 'credit';
+  readonly grantedPackets: number;
+}
+
+export type ForwardPacket = DataPacket | ClosePacket;
+export type ReplyPacket = AckPacket | NackPacket | CreditPacket;
+export type SimPacket = ForwardPacket | ReplyPacket;
+
+export const isForward = (packet: SimPacket): packet is ForwardPacket =>
+  packet.kind === 'data' || packet.kind === 'close';
+
+export function endsOf(packet: SimPacket): { source: number; destination: number } {
+  const { from, to } = packet.connection;
+  return isForward(packet) ? { source: from, destination: to } : { source: to, destination: from };
+}
