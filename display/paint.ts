@@ -1,5 +1,5 @@
 /** Draws a track. The app and the reports both use this, so a report shows what the screen showed. */
-import { GUTTER, laneBand, roundStep, ticksBetween, yOf, type TimeScale } from './scale';
+import { GUTTER, laneBand, markY, roundStep, ticksBetween, yOf, type TimeScale } from './scale';
 import { px, rectangle, type Surface } from './surface';
 import type { Layer, Track } from './track';
 import { formatTick } from './units';
@@ -67,7 +67,7 @@ export function paintLayer(
     surface.glyphs(
       layer.series,
       layer.timeNs.map((timeNs) => xOf(scale, timeNs)),
-      layer.y.map((value) => px(yOf(track, value))),
+      layer.y.map((_, index) => px(markY(track, layer, index))),
     );
   } else if (layer.shape === 'arcs') {
     const ink = emphasised

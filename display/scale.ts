@@ -1,4 +1,4 @@
-import type { TimeWindow, Track } from './track';
+import type { Layer, TimeWindow, Track } from './track';
 import { formatTick } from './units';
 
 /** Room beside every plot, in pixels. The same for all, so that tracks share one time axis. */
@@ -66,6 +66,9 @@ export function yOf(track: Track, value: number): number {
   const inner = track.height - GUTTER.top - GUTTER.bottom;
   return GUTTER.top + inner * (1 - (value - track.min) / (track.max - track.min || 1));
 }
+
+export const markY = (track: Track, layer: Layer, index: number): number =>
+  yOf(track, layer.y[index]) + (layer.dropPixels ?? 0);
 
 /** The top and bottom of a lane's row. */
 export function laneBand(track: Track, index: number): { top: number; bottom: number } {

@@ -25,6 +25,8 @@ export interface Layer {
   readonly y: number[];
   /** For each point, a packet behind it; 0 if there is none. */
   readonly frames: number[];
+  /** Marks are drawn this far below their value, where they would otherwise hide those that they answer. */
+  readonly dropPixels?: number;
   /** For a lane: the numerator and denominator of each bar, and what the denominator counts. */
   readonly counts?: number[];
   readonly totals?: number[];
@@ -40,6 +42,8 @@ export interface Track {
   /** In pixels, without the title. */
   readonly height: number;
   readonly unit: Unit;
+  /** What a value is called where the unit does not say, as in "PSN 12". */
+  readonly valueName?: string;
   readonly min: number;
   readonly max: number;
   readonly layers: Layer[];

@@ -1,6 +1,8 @@
 export type Unit = 'count' | 'bytes' | 'bitsPerSecond' | 'nanoseconds' | 'percent';
 
 export const UNKNOWN = 'unknown';
+/** Short enough for a table, and never to be taken for zero. */
+export const NOT_KNOWN = '–';
 
 const SUFFIXES = {
   bytes: ['B', 'kB', 'MB', 'GB', 'TB', 'PB'],
@@ -44,6 +46,9 @@ export function formatValue(value: number | null, unit: Unit): string {
   if (unit === 'count') return formatCount(value);
   return unit === 'percent' ? formatPercent(value) : scaled(value, unit);
 }
+
+export const formatCell = (value: number | null, unit: Unit = 'count'): string =>
+  value === null ? NOT_KNOWN : formatValue(value, unit);
 
 /** A tick label: in the unit that suits `largest`, with just enough decimals to tell steps apart. */
 export function formatTick(value: number, step: number, largest: number, unit: Unit): string {

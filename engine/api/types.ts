@@ -89,8 +89,8 @@ export interface PacketDetail {
     readonly entropy: number | null;
     /** The row, among the flow's episodes, of one in which it is a step. */
     readonly episodeRow: number | null;
-    /** The frames and times of that episode's steps. */
-    readonly steps: { readonly frame: number; readonly timeNs: number }[];
+    /** That episode's steps, all at the sequence number that was lost. */
+    readonly steps: { readonly frame: number; readonly timeNs: number; readonly sequence: number }[];
   } | null;
 }
 

@@ -9,6 +9,8 @@ import { seriesOf } from '../packets/series';
 import { columnOf, MarkReducer, Range, StepReducer, type View } from './reducers';
 
 const HEIGHT = 230;
+/** At the receiver a NACK follows its trim within nanoseconds, so it points at the trim from below. */
+const NACK_DROP_PIXELS = 7;
 /** Beyond this many, arcs only hide the marks that they join. */
 const MAX_ARCS = 1500;
 
@@ -110,11 +112,14 @@ export function sequenceTrack(figures: Figures, flow: Flow, view: View): Track {
     note: sequenced ? `relative to ${flow.base >>> 0}` : 'numbered in order of appearance',
     height: HEIGHT,
     unit: 'count',
+    valueName: sequenced ? transport.sequenceName : 'Packet',
     ...range,
     layers: [
       cumulativeLayer,
       episodeArcs(model, flow, view, range),
-      ...[...marks.values()].map((reducer) => reducer.layer),
+      ...[...marks.values()].map(({ layer }) =>
+        layer.series === 'nack' ? { ...layer, dropPixels: NACK_DROP_PIXELS } : layer,
+      ),
     ],
   };
 }

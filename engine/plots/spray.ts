@@ -40,6 +40,7 @@ export function sprayTrack(figures: Figures, flow: Flow, view: View, order: Entr
     note: rows.length > 1 ? `${NOTES[order]}; share of packets at right` : 'one entropy value',
     height,
     unit: 'count',
+    valueName: 'Entropy',
     ...range,
     layers: Object.values(marks).map((reducer) => reducer.layer),
     rows: {

@@ -178,11 +178,12 @@ function capturePointFact({
 
 function trimFact({ trimmed_dscps: dscps }: CaptureSummary): Fact | false {
   if (dscps.length === 0) return false;
+  const elsewhere = dscps.some((codepoint) => codepoint.last_hop) ? ' in the fabric' : '';
   const learned = dscps.some((codepoint) => codepoint.learned);
   return {
     label: dscps.length === 1 ? 'Trimmed DSCP' : 'Trimmed DSCPs',
     value:
-      dscps.map(({ dscp, last_hop }) => `${dscp}${last_hop ? ' at the last hop' : ''}`).join(', ') +
+      dscps.map(({ dscp, last_hop }) => `${dscp}${last_hop ? ' at the last hop' : elsewhere}`).join(', ') +
       (learned ? ' (learned)' : ''),
     detail: learned
       ? 'Learned from packets that are shorter than their headers say, and from trim NACKs.'

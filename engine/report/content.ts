@@ -8,6 +8,7 @@ import {
   formatUtc,
   formatValue,
   plural,
+  NOT_KNOWN,
 } from '../../display/units';
 import { summariseCapture } from '../figures/capture';
 import { summariseEntropy } from '../figures/entropy';
@@ -30,7 +31,6 @@ import {
   episodeColumns,
   flowColumns,
   messageColumns,
-  NOT_KNOWN,
   tableOf,
   type ColumnSpec,
 } from './tables';

@@ -1,6 +1,6 @@
 /** The tables that people read, in reports and in the terminal. */
 import { describeCause } from '../../display/causes';
-import { formatValue, type Unit } from '../../display/units';
+import { formatCell, NOT_KNOWN, type Unit } from '../../display/units';
 import type { EntropySummary, EpisodeSummary, FlowSummary, MessageSummary } from '../figures/types';
 import type { TableColumn, TextTable } from './document';
 
@@ -10,12 +10,8 @@ export interface ColumnSpec<Row> extends TableColumn {
 
 type NumericKey<Row> = { [K in keyof Row]: Row[K] extends number | null ? K : never }[keyof Row];
 
-/** Short enough for a table, and never to be taken for zero. */
-export const NOT_KNOWN = '–';
-
 function amount<Row>(title: string, key: NumericKey<Row>, unit: Unit = 'count'): ColumnSpec<Row> {
-  const text = (row: Row): string => (row[key] === null ? NOT_KNOWN : formatValue(row[key] as number, unit));
-  return { title, numeric: true, text };
+  return { title, numeric: true, text: (row) => formatCell(row[key] as number | null, unit) };
 }
 
 /** Frame numbers and ids are copied into other tools, so they get no separators. */

@@ -37,7 +37,11 @@ function placeOf(figures: Figures, frame: number): PacketDetail['place'] {
     entropy: kindOf(flags) === Kind.data ? model.events.entropy.get(frame) : null,
     episodeRow: episode === undefined ? null : lowerBound(episodesOf(figures, flow), episode),
     steps: steps
-      .map((step) => ({ frame: step, timeNs: model.frames.timeNs.get(step) }))
+      .map((step) => ({
+        frame: step,
+        timeNs: model.frames.timeNs.get(step),
+        sequence: model.episodes.sequence.get(episode!),
+      }))
       .filter(({ timeNs }) => !Number.isNaN(timeNs)),
   };
 }

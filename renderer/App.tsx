@@ -1,0 +1,56 @@
+import './shell/shell.css';
+import type { ReactNode } from 'react';
+import { FlowScreen } from './flow/FlowScreen';
+import { FlowsScreen, OverviewScreen } from './overview/OverviewScreen';
+import { PacketsScreen } from './packets/PacketsScreen';
+import { DropTarget } from './shell/DropTarget';
+import { FaultBoundary } from './shell/FaultBoundary';
+import { Messages } from './shell/Messages';
+import { useAppShortcuts } from './shell/shortcuts';
+import { StatusBar } from './shell/StatusBar';
+import { TitleBar } from './shell/TitleBar';
+import { useView } from './state/view';
+import { reloadCapture, useWorkspace } from './state/workspace';
+import { Welcome } from './welcome/Welcome';
+import { Loading, Placeholder } from './widgets/Placeholder';
+
+function CaptureScreen(): ReactNode {
+  const screen = useView((view) => view.screen);
+  const flow = useView((view) => view.flow);
+  const isReady = useWorkspace((workspace) => workspace.status !== null);
+  const failure = useWorkspace((workspace) => workspace.failure);
+  if (failure) {
+    return (
+      <Placeholder
+        title="The capture cannot be shown"
+        action={{ label: 'Open it again', run: reloadCapture }}
+        isError
+      >
+        {failure}
+      </Placeholder>
+    );
+  }
+  if (!isReady) return <Loading />;
+  if (screen === 'packets') return <PacketsScreen />;
+  if (screen === 'flow' && flow !== null) return <FlowScreen key={flow} flow={flow} />;
+  return screen === 'overview' ? <OverviewScreen /> : <FlowsScreen />;
+}
+
+export function App(): ReactNode {
+  const app = useWorkspace((workspace) => workspace.app);
+  useAppShortcuts();
+  return (
+    <div className="app">
+      <title>{app?.capture ? `${app.capture.name} – Spindrift` : 'Spindrift'}</title>
+      <TitleBar />
+      <main className="screen">
+        <FaultBoundary key={app?.capture?.id}>
+          {!app ? <Loading /> : app.capture ? <CaptureScreen /> : <Welcome app={app} />}
+        </FaultBoundary>
+      </main>
+      <StatusBar />
+      <Messages />
+      <DropTarget />
+    </div>
+  );
+}

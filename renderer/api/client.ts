@@ -1,0 +1,69 @@
+/** Requests to the engine. Addresses are relative, because under `serve` the page's own path holds the token. */
+import type { AppState, QueryInput, QueryName, QueryResults, ReportFormat } from '../../engine/api/types';
+
+const UNREACHABLE = 'Spindrift is not answering. If it was stopped, start it again and use the new address.';
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Another window has closed or replaced the capture. */
+export class CaptureClosed extends Error {}
+
+function errorFrom(status: number, body: string): Error {
+  let message = body;
+  try {
+    message = (JSON.parse(body) as { error: string }).error;
+  } catch {
+    // The guard in front of the engine answers in plain text.
+  }
+  return status === 410 ? new CaptureClosed(message) : new Error(message);
+}
+
+async function request(path: string, init?: RequestInit): Promise<Response> {
+  const response = await fetch(`api/${path}`, init).catch(() => Promise.reject(new Error(UNREACHABLE)));
+  if (!response.ok) throw errorFrom(response.status, await response.text());
+  return response;
+}
+
+function withParams(path: string, params: object): string {
+  const given = Object.entries(params).filter(([, value]) => value !== undefined);
+  return `${path}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString()}`;
+}
+
+export const getState = async (): Promise<AppState> => (await request('state')).json();
+
+export const post = async <Result = AppState>(path: string, body: object = {}): Promise<Result> =>
+  (await request(path, { method: 'POST', body: JSON.stringify(body) })).json();
+
+export const query = async <Name extends QueryName>(
+  capture: number,
+  name: Name,
+  params: QueryInput<Name>,
+): Promise<QueryResults[Name]> => (await request(withParams(`captures/${capture}/${name}`, params))).json();
+
+export const getReport = async (capture: number, format: ReportFormat, flow?: number): Promise<Blob> =>
+  (await request(withParams(`captures/${capture}/report`, { format, flow }))).blob();
+
+/** By XMLHttpRequest, as `fetch` reports no progress of what it sends. Resolves to null if it is cancelled. */
+export function upload(
+  file: File,
+  signal: AbortSignal,
+  onProgress: (bytes: number) => void,
+): Promise<AppState | null> {
+  return new Promise((resolve, reject) => {
+    const sending = new XMLHttpRequest();
+    sending.upload.addEventListener('progress', ({ loaded }) => onProgress(loaded));
+    sending.addEventListener('abort', () => resolve(null));
+    sending.addEventListener('error', () =>
+      reject(
+        new Error(`${file.name} could not be copied. It may be a folder, or Spindrift may have stopped.`),
+      ),
+    );
+    sending.addEventListener('load', () => {
+      if (sending.status === 200) resolve(JSON.parse(sending.responseText) as AppState);
+      else reject(errorFrom(sending.status, sending.responseText));
+    });
+    signal.addEventListener('abort', () => sending.abort());
+    sending.open('POST', withParams('api/upload', { name: file.name }));
+    sending.send(file);
+  });
+}

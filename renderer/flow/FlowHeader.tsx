@@ -1,0 +1,46 @@
+import { ChevronLeft } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from 'react-aria-components';
+import type { FlowDetail } from '../../engine/api/types';
+import { ExportButton } from '../shell/ExportButton';
+import { goTo } from '../state/view';
+import { Swatch } from '../widgets/Swatch';
+
+export function FlowHeader({ detail }: { readonly detail: FlowDetail }): ReactNode {
+  const { summary, delivery, vantage, verdict, facts } = detail;
+  return (
+    <header className="flow-header">
+      <div className="flow-title">
+        <Button className="button quiet" onPress={() => goTo({ screen: 'flows' })}>
+          <ChevronLeft size={14} /> Flows
+        </Button>
+        <h1>
+          {summary.src} → {summary.dst}
+        </h1>
+        <span className="hint" title={vantage.detail}>
+          Flow {summary.id} · {delivery}
+          {detail.hasEntropy && ` · captured ${vantage.value}`}
+        </span>
+        <Button className="button" onPress={() => goTo({ screen: 'packets', followsFlow: true })}>
+          List packets
+        </Button>
+        <ExportButton label="Export report" flow={summary.id} />
+      </div>
+      <p className="verdict">{verdict}</p>
+      <dl className="facts">
+        {facts.map(({ label, value, detail: note, series, status }) => (
+          <div key={label} className={status}>
+            <dt>
+              {series && <Swatch series={series} />}
+              {label}
+            </dt>
+            <dd className="value">{value}</dd>
+            <dd className="note" title={note}>
+              {note}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </header>
+  );
+}

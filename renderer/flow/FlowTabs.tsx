@@ -1,0 +1,127 @@
+import { ChevronDown, ChevronUp } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
+import { create } from 'zustand';
+import { formatCount } from '../../display/units';
+import type { EntropyOrder, FlowDetail } from '../../engine/api/types';
+import { placeIn, type SelectedPacket } from '../packets/use-selected-packet';
+import { useView } from '../state/view';
+import { Choice } from '../widgets/Choice';
+import { IconButton } from '../widgets/IconButton';
+import { useKeys } from '../widgets/keys';
+import { EntropyList } from './EntropyList';
+import { EpisodeList } from './EpisodeList';
+import { stepEpisode } from './episodes';
+import { Ladder } from './Ladder';
+import { MessageList } from './MessageList';
+
+/** These hold from flow to flow. */
+export const useFlowOptions = create(() => ({
+  tab: 'episodes',
+  folded: true,
+  order: 'value' as EntropyOrder,
+}));
+
+interface Props {
+  readonly detail: FlowDetail;
+  readonly selected: SelectedPacket;
+}
+
+export function FlowTabs({ detail, selected }: Props): ReactNode {
+  const { summary, hasEpisodes, hasMessages, hasEntropy } = detail;
+  const flow = summary.id;
+  const { tab, folded, order } = useFlowOptions();
+  const place = placeIn(flow, selected);
+  const episodeRow = useView((view) => view.episodeRow) ?? (place && place.episodeRow);
+  const step = (by: 1 | -1) => (): void => stepEpisode(flow, summary.episodes ?? 0, by, episodeRow);
+  useKeys({ n: step(1), 'Shift+n': step(-1) });
+
+  const tabs = [
+    hasEpisodes && {
+      key: 'episodes',
+      title: 'Episodes',
+      count: summary.episodes,
+      tools: (
+        <>
+          <IconButton
+            icon={ChevronUp}
+            label="Previous episode"
+            shortcut="Shift+N"
+            isDisabled={!summary.episodes}
+            onPress={step(-1)}
+          />
+          <IconButton
+            icon={ChevronDown}
+            label="Next episode"
+            shortcut="N"
+            isDisabled={!summary.episodes}
+            onPress={step(1)}
+          />
+        </>
+      ),
+      panel: <EpisodeList detail={detail} selectedRow={episodeRow} />,
+    },
+    {
+      key: 'ladder',
+      title: 'Ladder',
+      tools: (
+        <Choice
+          label="Packets shown"
+          options={{ folded: 'Folded', all: 'All' }}
+          value={folded ? 'folded' : 'all'}
+          onChange={(choice) => useFlowOptions.setState({ folded: choice === 'folded' })}
+        />
+      ),
+      panel: (
+        <Ladder
+          summary={summary}
+          selected={selected}
+          folded={folded}
+          onUnfold={() => useFlowOptions.setState({ folded: false })}
+        />
+      ),
+    },
+    hasMessages && {
+      key: 'messages',
+      title: 'Messages',
+      count: summary.messages,
+      panel: <MessageList flow={flow} />,
+    },
+    hasEntropy && {
+      key: 'spray',
+      title: 'Spray',
+      tools: (
+        <Choice
+          label="Sort entropy values by"
+          options={{ value: 'Value', count: 'Use', trouble: 'Trouble' }}
+          value={order}
+          onChange={(choice) => useFlowOptions.setState({ order: choice })}
+        />
+      ),
+      panel: <EntropyList flow={flow} order={order} />,
+    },
+  ].filter((each) => each !== false);
+  const shown = tabs.find(({ key }) => key === tab) ?? tabs[0];
+
+  return (
+    <Tabs
+      className="flow-tabs"
+      selectedKey={shown.key}
+      onSelectionChange={(key) => useFlowOptions.setState({ tab: String(key) })}
+    >
+      <div className="toolbar">
+        <TabList className="tab-list" aria-label="Flow details">
+          {tabs.map(({ key, title, count }) => (
+            <Tab key={key} id={key}>
+              {title} {count ? <span className="count">{formatCount(count)}</span> : null}
+            </Tab>
+          ))}
+        </TabList>
+        {shown.tools}
+      </div>
+      <TabPanel key={shown.key} id={shown.key} className="pane">
+        {shown.panel}
+      </TabPanel>
+    </Tabs>
+  );
+}

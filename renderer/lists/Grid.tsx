@@ -1,0 +1,124 @@
+import './lists.css';
+import { useId, useRef, useState, type CSSProperties, type ReactNode } from 'react';
+import { showProblem } from '../state/messages';
+import { runBinding } from '../widgets/keys';
+import { Pending } from '../widgets/Placeholder';
+import type { Column } from './columns';
+import { GridHeader, type Sorting } from './GridHeader';
+import { rowsShown } from './row-window';
+import { Scrollbar } from './Scrollbar';
+import { useRows, type PagedQuery, type RowOf, type RowParams } from './use-rows';
+
+interface Props<Name extends PagedQuery> {
+  readonly label: string;
+  readonly query: Name;
+  readonly params: RowParams<Name>;
+  readonly columns: readonly Column<RowOf<Name>>[];
+  readonly rowPixels?: number;
+  readonly sorting?: Sorting;
+  /** The selected row, where something else also selects it. Undefined leaves the cursor where it is. */
+  readonly selected?: number | null;
+  /** On a click, or as the keys move the cursor. Without it, a click activates. */
+  readonly onSelect?: (row: RowOf<Name>, index: number) => void;
+  /** On Enter or a double click. */
+  readonly onActivate?: (row: RowOf<Name>, index: number) => void;
+  readonly rowClass?: (row: RowOf<Name>) => string | undefined;
+  readonly takesFocus?: boolean;
+  readonly empty: ReactNode;
+}
+
+/** A table of any number of rows, which it fetches as they come into view. */
+export function Grid<Name extends PagedQuery>(props: Props<Name>): ReactNode {
+  const { columns, rowPixels = 24, selected, onSelect, onActivate } = props;
+  const id = useId();
+  const [body, setBody] = useState<HTMLElement | null>(null);
+  const [cursor, setCursor] = useState(selected ?? null);
+  const [lastSelected, setLastSelected] = useState(selected);
+  if (selected !== lastSelected) {
+    setLastSelected(selected);
+    if (selected !== undefined) setCursor(selected);
+  }
+  const { scroller, isLoaded, error, rowAt, fetchRow } = useRows(
+    props.query,
+    props.params,
+    body,
+    rowPixels,
+    cursor,
+  );
+  const { top, total } = scroller;
+  const moves = useRef(0);
+
+  function moveTo(wanted: number, act = onSelect): void {
+    if (total === 0) return;
+    const index = Math.max(0, Math.min(total - 1, wanted));
+    const move = ++moves.current;
+    setCursor(index);
+    fetchRow(index).then((row) => row && move === moves.current && act?.(row, index), showProblem);
+  }
+
+  const moveBy = (rows: number) => (): void => moveTo(cursor === null ? Math.ceil(top) : cursor + rows);
+  const pageRows = Math.max(1, Math.floor(scroller.visible) - 1);
+  const keys = {
+    ArrowDown: moveBy(1),
+    ArrowUp: moveBy(-1),
+    PageDown: moveBy(pageRows),
+    PageUp: moveBy(-pageRows),
+    Home: () => moveTo(0),
+    End: () => moveTo(total - 1),
+    Enter: () => moveTo(cursor ?? 0, onActivate ?? onSelect),
+  };
+  const shown = rowsShown(scroller);
+  const layout = {
+    '--columns': columns
+      .map(({ width, grows }) => (grows ? `minmax(${width}px, ${grows}fr)` : `${width}px`))
+      .join(' '),
+    '--least-width': `${columns.reduce((sum, { width }) => sum + width, 0)}px`,
+    '--row-height': `${rowPixels}px`,
+  } as CSSProperties;
+
+  return (
+    <div className="grid-frame">
+      <div
+        className="grid"
+        role="grid"
+        style={layout}
+        tabIndex={0}
+        ref={props.takesFocus ? focusOnMount : undefined}
+        aria-label={props.label}
+        aria-rowcount={total + 1}
+        aria-activedescendant={cursor !== null && shown.includes(cursor) ? `${id}${cursor}` : undefined}
+        onKeyDown={(event) => event.target === event.currentTarget && runBinding(keys, event.nativeEvent)}
+      >
+        <GridHeader columns={columns} sorting={props.sorting} />
+        <div className="grid-body" role="rowgroup" ref={setBody}>
+          {shown.map((index) => {
+            const row = rowAt(index);
+            return (
+              <div
+                key={index}
+                id={`${id}${index}`}
+                role="row"
+                className={`grid-row ${(row && props.rowClass?.(row)) ?? ''}`}
+                style={{ top: Math.round((index - top) * rowPixels) }}
+                aria-rowindex={index + 2}
+                aria-selected={index === cursor}
+                onClick={() => moveTo(index, onSelect ?? onActivate)}
+                onDoubleClick={() => onSelect && moveTo(index, onActivate)}
+              >
+                {columns.map(({ title, numeric, cell }) => (
+                  <div key={title} role="gridcell" className={numeric ? 'numeric' : undefined}>
+                    {row && cell(row, index)}
+                  </div>
+                ))}
+              </div>
+            );
+          })}
+        </div>
+      </div>
+      <Scrollbar scroller={scroller} />
+      {!isLoaded ? <Pending error={error} /> : total === 0 && props.empty}
+    </div>
+  );
+}
+
+const focusOnMount = (element: HTMLElement | null): void => element?.focus({ preventScroll: true });

@@ -1,0 +1,54 @@
+import { useState } from 'react';
+import type { Page, QueryInput, QueryName, QueryResults } from '../../engine/api/types';
+import { useQuery } from '../api/use-query';
+import { ask } from '../state/workspace';
+import { useRowWindow, type RowScroller } from './use-row-window';
+
+export type PagedQuery = {
+  [Name in QueryName]: QueryResults[Name] extends Page<unknown> ? Name : never;
+}[QueryName];
+export type RowOf<Name extends PagedQuery> = QueryResults[Name]['rows'][number];
+export type RowParams<Name extends PagedQuery> = Omit<QueryInput<Name>, 'start' | 'count'>;
+
+/** Requests start at multiples of this, with as many rows spare on each side, so a short scroll needs none. */
+const BLOCK_ROWS = 32;
+const MAX_ROWS = 500;
+
+export interface Rows<Row> {
+  readonly scroller: RowScroller;
+  readonly isLoaded: boolean;
+  readonly error?: string;
+  /** Undefined while it is on its way. */
+  readonly rowAt: (index: number) => Row | undefined;
+  readonly fetchRow: (index: number) => Promise<Row | undefined>;
+}
+
+/** The rows of a paged query that are in view in `element`. */
+export function useRows<Name extends PagedQuery>(
+  name: Name,
+  params: RowParams<Name>,
+  element: HTMLElement | null,
+  rowPixels: number,
+  wantedRow: number | null,
+): Rows<RowOf<Name>> {
+  const [total, setTotal] = useState(0);
+  const scroller = useRowWindow(element, rowPixels, total, wantedRow);
+  const page = (start: number, count: number): QueryInput<Name> =>
+    ({ ...params, start, count }) as QueryInput<Name>;
+  const start = Math.max(0, Math.floor(scroller.top / BLOCK_ROWS) - 1) * BLOCK_ROWS;
+  const answer = useQuery(
+    name,
+    page(start, Math.min(MAX_ROWS, (Math.ceil(scroller.visible / BLOCK_ROWS) + 3) * BLOCK_ROWS)),
+  );
+  if (answer.data && answer.data.total !== total) setTotal(answer.data.total);
+
+  const rowAt = (index: number): RowOf<Name> | undefined =>
+    answer.data?.rows[index - (answer.params?.start ?? 0)];
+  return {
+    scroller,
+    isLoaded: answer.data !== undefined,
+    error: answer.error,
+    rowAt,
+    fetchRow: async (index) => rowAt(index) ?? (await ask(name, page(index, 1))).rows[0],
+  };
+}

@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react';
+import { Button } from 'react-aria-components';
+import { create } from 'zustand';
+import type { TimeWindow } from '../../display/track';
+import { plural } from '../../display/units';
+import type { QueryInput } from '../../engine/api/types';
+import { Grid } from '../lists/Grid';
+import { goTo, openFlow } from '../state/view';
+import { Placeholder } from '../widgets/Placeholder';
+import { flowColumns } from './flow-columns';
+
+type SortKey = NonNullable<QueryInput<'flows'>['sort']>;
+
+const WORST_FIRST = { sort: 'worst' as SortKey, descending: false };
+const useOrder = create(() => WORST_FIRST);
+
+/** Amounts start with the largest, which is the one that is looked for. */
+function sortBy(key: string, isNumeric: boolean): void {
+  useOrder.setState(({ sort, descending }) => ({
+    sort: key as SortKey,
+    descending: sort === key ? !descending : isNumeric && key !== 'id',
+  }));
+}
+
+interface Props {
+  readonly flows: number;
+  readonly window: TimeWindow;
+  readonly isWide?: boolean;
+}
+
+export function FlowTable({ flows, window, isWide = false }: Props): ReactNode {
+  const order = useOrder();
+  return (
+    <>
+      <div className="toolbar">
+        <h2>{plural(flows, 'flow')}</h2>
+        <span className="hint">
+          {order.sort === 'worst' && 'Worst first. '}Click one, or press Enter, to open it
+        </span>
+        {order.sort !== 'worst' && (
+          <Button className="button quiet" onPress={() => useOrder.setState(WORST_FIRST)}>
+            Sort worst first
+          </Button>
+        )}
+      </div>
+      <Grid
+        key={`${order.sort} ${order.descending}`}
+        label="Flows"
+        query="flows"
+        params={order}
+        columns={flowColumns(window, isWide)}
+        rowPixels={26}
+        sorting={{ key: order.sort, descending: order.descending, onSort: sortBy }}
+        onActivate={({ summary, life }) => openFlow(summary.id, life)}
+        rowClass={() => 'opens'}
+        takesFocus
+        empty={
+          <Placeholder
+            title="No flows"
+            action={{ label: 'Show the packets', run: () => goTo({ screen: 'packets' }) }}
+          >
+            No UET, UDP or TCP traffic was found in this capture.
+          </Placeholder>
+        }
+      />
+    </>
+  );
+}

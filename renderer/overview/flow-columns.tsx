@@ -1,0 +1,76 @@
+import type { Series } from '../../display/palette';
+import type { TimeWindow } from '../../display/track';
+import type { Unit } from '../../display/units';
+import type { FlowRow, FlowSummary } from '../../engine/api/types';
+import { amountCell, type Column } from '../lists/columns';
+import { TimelineBar, TimelineLegend } from './TimelineBar';
+
+type NumericKey = {
+  [Key in keyof FlowSummary]: FlowSummary[Key] extends number | null ? Key : never;
+}[keyof FlowSummary];
+
+function amount(
+  title: string,
+  key: NumericKey,
+  width: number,
+  unit: Unit = 'count',
+  series?: Series,
+): Column<FlowRow> {
+  return {
+    title,
+    width,
+    numeric: true,
+    sortKey: key,
+    cell: ({ summary }) => amountCell(summary[key], unit, series),
+  };
+}
+
+function address(title: string, key: 'src' | 'dst'): Column<FlowRow> {
+  return {
+    title,
+    width: 112,
+    grows: 2,
+    sortKey: key,
+    cell: ({ summary }) => <span title={summary[key]}>{summary[key]}</span>,
+  };
+}
+
+/** `isWide` adds the columns for which the Overview has no room. */
+export function flowColumns(window: TimeWindow, isWide: boolean): Column<FlowRow>[] {
+  const columns: (Column<FlowRow> | false)[] = [
+    { title: 'Flow', width: 60, numeric: true, sortKey: 'id', cell: ({ summary }) => summary.id },
+    {
+      title: 'Transport',
+      width: 86,
+      sortKey: 'transport',
+      cell: ({ summary: { transport, mode } }) => `${transport.toUpperCase()} ${mode ?? ''}`,
+    },
+    address('Source', 'src'),
+    address('Destination', 'dst'),
+    isWide && {
+      title: 'Ends',
+      width: 110,
+      grows: 1,
+      sortKey: 'src_id',
+      cell: ({ ends }) => <span title={ends}>{ends}</span>,
+    },
+    amount('Packets', 'packets', 76),
+    amount('Payload', 'payload_bytes', 76, 'bytes'),
+    amount('Completion', 'completion_ns', 92, 'nanoseconds'),
+    amount('Goodput', 'goodput_bps', 82, 'bitsPerSecond'),
+    isWide && amount('RTT p50', 'rtt_p50_ns', 76, 'nanoseconds'),
+    amount('Marks', 'ecn_marked', 62, 'count', 'mark'),
+    amount('Trims', 'trims', 60, 'count', 'trim'),
+    amount('NACKs', 'nacks', 66, 'count', 'nack'),
+    amount('Resent', 'retransmissions', 66, 'count', 'retransmission'),
+    {
+      title: 'Timeline',
+      heading: isWide ? undefined : <TimelineLegend />,
+      width: isWide ? 110 : 230,
+      grows: 5,
+      sortKey: 'start_ns',
+      cell: (row) => <TimelineBar row={row} window={window} />,
+    },
+  ];
+  return columns.filter((column) => column !== false);
+}

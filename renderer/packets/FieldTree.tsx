@@ -1,0 +1,93 @@
+import { ChevronRight } from 'lucide-react';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { Button, Tree, TreeItem, TreeItemContent, type Key } from 'react-aria-components';
+import { goTo } from '../state/view';
+import type { FieldIndex, KeyedField } from './field-index';
+import { hoverField, isAnalysis, isExpanded, setExpanded, useFields } from './field-state';
+
+const followLink = (frame: number): void => goTo({ frame, episodeRow: null });
+
+function fieldItem(field: KeyedField): ReactNode {
+  const { key, label, frame, severity, children, name } = field;
+  return (
+    <TreeItem
+      key={key}
+      id={key}
+      textValue={label}
+      className={`field ${severity ?? ''}`}
+      onHoverChange={(isOver) => hoverField(isOver ? field : undefined)}
+    >
+      <TreeItemContent>
+        {children.length > 0 && (
+          <Button slot="chevron">
+            <ChevronRight size={13} />
+          </Button>
+        )}
+        {frame === undefined ? (
+          <span title={name}>{label}</span>
+        ) : (
+          <Button className="link" excludeFromTabOrder onPress={() => followLink(frame)}>
+            {label}
+          </Button>
+        )}
+      </TreeItemContent>
+      {children.map(fieldItem)}
+    </TreeItem>
+  );
+}
+
+interface Props {
+  readonly fields: FieldIndex;
+  /** Where there is room for only a few lines. */
+  readonly analysisFirst?: boolean;
+}
+
+export function FieldTree({ fields: { roots, byKey }, analysisFirst }: Props): ReactNode {
+  const tree = useRef<HTMLDivElement>(null);
+  const expanded = useFields((state) => state.expanded);
+  const selectedKey = useFields((state) => state.selectedKey);
+  const parents = [...byKey.values()].filter(({ children }) => children.length > 0);
+
+  useEffect(() => {
+    // The tree adds newly opened rows in a render of its own.
+    const request = requestAnimationFrame(() =>
+      tree.current
+        ?.querySelector('[data-selected] span')
+        ?.scrollIntoView({ block: 'nearest', inline: 'end' }),
+    );
+    return () => cancelAnimationFrame(request);
+  }, [selectedKey]);
+
+  function onExpandedChange(keys: Set<Key>): void {
+    const changed = parents.filter((field) => keys.has(field.key) !== isExpanded(expanded, field));
+    for (const field of changed) setExpanded([field], keys.has(field.key));
+  }
+
+  function onAction(key: Key): void {
+    const field = byKey.get(String(key))!;
+    if (field.frame === undefined) setExpanded([field], !isExpanded(expanded, field));
+    else followLink(field.frame);
+  }
+
+  const ordered = analysisFirst
+    ? roots.toSorted((a, b) => Number(isAnalysis(b)) - Number(isAnalysis(a)))
+    : roots;
+  return (
+    <Tree
+      ref={tree}
+      className="field-tree"
+      aria-label="Packet details"
+      selectionMode="single"
+      selectionBehavior="replace"
+      selectedKeys={selectedKey === null ? [] : [selectedKey]}
+      onSelectionChange={([key]) =>
+        useFields.setState({ selectedKey: key === undefined ? null : String(key) })
+      }
+      expandedKeys={parents.filter((field) => isExpanded(expanded, field)).map(({ key }) => key)}
+      onExpandedChange={onExpandedChange}
+      onAction={onAction}
+    >
+      {ordered.map(fieldItem)}
+    </Tree>
+  );
+}

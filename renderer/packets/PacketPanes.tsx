@@ -1,0 +1,48 @@
+import './packets.css';
+import { useMemo, type ReactNode } from 'react';
+import { formatInstant } from '../../display/units';
+import { Pending, Placeholder } from '../widgets/Placeholder';
+import { Split } from '../widgets/Split';
+import { BytesView } from './BytesView';
+import { indexFields } from './field-index';
+import { FieldTree } from './FieldTree';
+import type { SelectedPacket } from './use-selected-packet';
+
+interface Props {
+  readonly selected: SelectedPacket;
+  /** Tree above bytes, for a narrow column. */
+  readonly isStacked?: boolean;
+  /** How to select a packet here. */
+  readonly hint: string;
+  /** Where the packet leads. */
+  readonly children?: ReactNode;
+}
+
+/** The selected packet's tree and bytes, which highlight each other. */
+export function PacketPanes({
+  selected: { frame, packet, error },
+  isStacked,
+  hint,
+  children,
+}: Props): ReactNode {
+  const fields = useMemo(() => indexFields(packet?.tree ?? []), [packet]);
+  if (frame === null) return <Placeholder title="No packet is selected">{hint}</Placeholder>;
+  if (!packet) return <Pending error={error} />;
+  return (
+    <section className="packet" aria-label="Selected packet">
+      <div className="toolbar">
+        <h2>Frame {packet.frame}</h2>
+        <span className="hint">{packet.timeNs !== null && `at ${formatInstant(packet.timeNs)}`}</span>
+        {children}
+      </div>
+      <Split
+        name={isStacked ? 'packet-stacked' : 'packet'}
+        orientation={isStacked ? 'vertical' : 'horizontal'}
+        sizes={isStacked ? ['68%'] : ['56%']}
+      >
+        <FieldTree fields={fields} analysisFirst={isStacked} />
+        <BytesView buffers={packet.buffers} fields={fields} />
+      </Split>
+    </section>
+  );
+}

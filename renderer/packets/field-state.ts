@@ -1,0 +1,31 @@
+/** What stays as it is from packet to packet: the open subtrees and the selected field. */
+import { create } from 'zustand';
+import { ancestorsOf, type KeyedField } from './field-index';
+
+interface FieldState {
+  /** By field name, where the user has chosen. */
+  readonly expanded: Readonly<Record<string, boolean>>;
+  readonly selectedKey: string | null;
+  readonly hoveredKey: string | null;
+}
+
+export const useFields = create<FieldState>(() => ({ expanded: {}, selectedKey: null, hoveredKey: null }));
+
+export const isAnalysis = ({ name }: KeyedField): boolean => /^flow$|\.analysis\b/.test(name);
+
+/** The analysis is what Spindrift adds to a packet, so it starts open. */
+export const isExpanded = (expanded: FieldState['expanded'], field: KeyedField): boolean =>
+  expanded[field.name] ?? isAnalysis(field);
+
+export function setExpanded(fields: readonly KeyedField[], isOpen: boolean): void {
+  const changes = Object.fromEntries(fields.map(({ name }) => [name, isOpen]));
+  useFields.setState(({ expanded }) => ({ expanded: { ...expanded, ...changes } }));
+}
+
+export function revealField(field: KeyedField): void {
+  setExpanded(ancestorsOf(field), true);
+  useFields.setState({ selectedKey: field.key });
+}
+
+export const hoverField = (field?: KeyedField): void =>
+  useFields.setState({ hoveredKey: field?.key ?? null });

@@ -1,0 +1,31 @@
+import type { ReportFormat } from '../../engine/api/types';
+import { getReport } from '../api/client';
+import { showNews, showProblem } from './messages';
+import { useView } from './view';
+import { useWorkspace } from './workspace';
+
+/** Long enough for a save dialog to be answered. */
+const KEEP_DOWNLOAD_MS = 600_000;
+
+function download(content: Blob, name: string): void {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
+}
+
+/** Of one flow, or without `flow` of the whole capture. */
+export function exportReport(format: ReportFormat, flow?: number): void {
+  const capture = useWorkspace.getState().app?.capture;
+  if (!capture) return;
+  const name = `${capture.name.replace(/\.\w+$/, '')}-${flow === undefined ? 'report' : `flow-${flow}`}.${format}`;
+  showNews(`Writing ${name}…`);
+  getReport(capture.id, format, flow).then((report) => {
+    download(report, name);
+    showNews(`${name} is ready.`);
+  }, showProblem);
+}
+
+export function exportWhatIsShown(): void {
+  const { screen, flow } = useView.getState();
+  exportReport('html', screen === 'flow' ? (flow ?? undefined) : undefined);
+}

@@ -1,0 +1,96 @@
+/** Where the user is: the screen, and the time window and packet that all screens share. */
+import { create } from 'zustand';
+import type { TimeWindow } from '../../display/track';
+
+export type Screen = 'overview' | 'flows' | 'flow' | 'packets';
+
+export interface Place {
+  readonly screen: Screen;
+  /** The flow last opened. */
+  readonly flow: number | null;
+  readonly frame: number | null;
+  /** The row of the episode through which the packet was chosen: one packet can be a step of several. */
+  readonly episodeRow: number | null;
+  /** Null shows everything. */
+  readonly window: TimeWindow | null;
+  /** The packet list shows only `flow`. */
+  readonly followsFlow: boolean;
+}
+
+interface ViewState extends Place {
+  readonly canGoBack: boolean;
+  readonly canGoForward: boolean;
+}
+
+const START: Place = {
+  screen: 'overview',
+  flow: null,
+  frame: null,
+  episodeRow: null,
+  window: null,
+  followsFlow: false,
+};
+
+export const useView = create<ViewState>(() => ({ ...START, canGoBack: false, canGoForward: false }));
+
+/** The browser's history entries point into this, so its own Back and Forward retrace the drill-down too. */
+let trail = { id: '', places: [START], depth: 0 };
+
+function moveTo(depth: number): void {
+  trail.depth = depth;
+  useView.setState({
+    ...trail.places[depth],
+    canGoBack: depth > 0,
+    canGoForward: depth < trail.places.length - 1,
+  });
+}
+
+export function resetView(): void {
+  trail = { id: crypto.randomUUID(), places: [START], depth: 0 };
+  history.replaceState({ id: trail.id, depth: 0 }, '');
+  moveTo(0);
+}
+
+/** A step that Back undoes. */
+export function goTo(change: Partial<Place>): void {
+  const here = useView.getState();
+  if (Object.entries(change).every(([key, value]) => here[key as keyof Place] === value)) return;
+  trail.places.splice(trail.depth, Infinity, here, { ...here, ...change });
+  history.pushState({ id: trail.id, depth: trail.depth + 1 }, '');
+  moveTo(trail.depth + 1);
+}
+
+addEventListener('popstate', ({ state }: PopStateEvent) => {
+  const entry = state as { id: string; depth: number } | null;
+  if (entry?.id !== trail.id) return;
+  trail.places[trail.depth] = useView.getState();
+  moveTo(entry.depth);
+});
+
+export function goBack(): void {
+  if (useView.getState().canGoBack) history.back();
+}
+
+export function goForward(): void {
+  if (useView.getState().canGoForward) history.forward();
+}
+
+export const setWindow = (window: TimeWindow | null): void => useView.setState({ window });
+
+export const selectFrame = (frame: number | null, episodeRow: number | null = null): void =>
+  useView.setState({ frame, episodeRow });
+
+/** The time window is kept only if the flow has something in it. */
+export function openFlow(flow: number, life: TimeWindow | null): void {
+  const here = useView.getState();
+  const overlaps =
+    here.window && life && here.window.startNs < life.endNs && here.window.endNs > life.startNs;
+  const selection = here.flow === flow ? {} : { frame: null, episodeRow: null };
+  goTo({ screen: 'flow', flow, window: overlaps ? here.window : null, ...selection });
+}
+
+export function showPacketInFlow(frame: number, flow: number, timeNs: number | null): void {
+  const { window } = useView.getState();
+  const isInWindow = window && timeNs !== null && timeNs >= window.startNs && timeNs <= window.endNs;
+  goTo({ screen: 'flow', flow, frame, episodeRow: null, window: isInWindow ? window : null });
+}
