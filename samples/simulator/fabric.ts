@@ -8,6 +8,9 @@ const MARK_ALWAYS = 0.8;
 /** Preamble, frame check sequence and the gap between frames. */
 const FRAMING_BYTES = 24;
 
+export const spineOf = (spec: FabricSpec, source: number, destination: number, entropy: number): number =>
+  mix(mix(source * 65_536 + destination) + entropy) % spec.spines;
+
 export interface FabricHooks {
   wireBytes(packet: SimPacket): number;
   /** The packet starts to leave its source host. */
@@ -25,8 +28,8 @@ class Port {
   constructor(
     private readonly fabric: Fabric,
     private readonly gbps: number,
-    private readonly onStart: ((packet: SimPacket) => void) | undefined,
     private readonly onFarEnd: (packet: SimPacket) => void,
+    private readonly onStart?: (packet: SimPacket) => void,
   ) {}
 
   enqueue(packet: SimPacket): void {
@@ -54,7 +57,11 @@ class Port {
 
 /** A two-tier leaf-spine network that picks each packet's spine by a hash of its entropy value. */
 export class Fabric {
-  private readonly ports = new Map<string, Port>();
+  /** By host, or by `leaf * spines + spine`. Each is made when it is first used. */
+  private readonly fromHosts: Port[] = [];
+  private readonly uplinks: Port[] = [];
+  private readonly downlinks: Port[] = [];
+  private readonly toHosts: Port[] = [];
 
   constructor(
     readonly spec: FabricSpec,
@@ -64,15 +71,13 @@ export class Fabric {
   ) {}
 
   send(packet: SimPacket): void {
-    const { source } = endsOf(packet);
-    const depart = (leaving: SimPacket): void => this.hooks.onDeparture(leaving);
-    this.port(`host ${source}`, this.spec.linkGbps, (arrived) => this.atSourceLeaf(arrived), depart).enqueue(
-      packet,
-    );
-  }
-
-  private spineOf(source: number, destination: number, entropy: number): number {
-    return mix(mix(source * 65_536 + destination) + entropy) % this.spec.spines;
+    const port = (this.fromHosts[endsOf(packet).source] ??= new Port(
+      this,
+      this.spec.linkGbps,
+      (arrived) => this.atSourceLeaf(arrived),
+      (leaving) => this.hooks.onDeparture(leaving),
+    ));
+    port.enqueue(packet);
   }
 
   private leafOf(host: number): number {
@@ -81,27 +86,32 @@ export class Fabric {
 
   private atSourceLeaf(packet: SimPacket): void {
     const { source, destination } = endsOf(packet);
-    if (this.leafOf(source) === this.leafOf(destination)) return this.atDestinationLeaf(packet);
-    const spine = this.spineOf(source, destination, packet.entropy);
-    const uplink = this.port(`up ${this.leafOf(source)} ${spine}`, this.spineGbps(spine), (arrived) =>
-      this.atSpine(arrived, spine),
-    );
-    this.forward(packet, uplink, 'fabric');
+    const leaf = this.leafOf(source);
+    if (leaf === this.leafOf(destination)) return this.atDestinationLeaf(packet);
+    const spine = spineOf(this.spec, source, destination, packet.entropy);
+    const port = (this.uplinks[leaf * this.spec.spines + spine] ??= new Port(
+      this,
+      this.spineGbps(spine),
+      (arrived) => this.atSpine(arrived, spine),
+    ));
+    this.forward(packet, port, 'fabric');
   }
 
   private atSpine(packet: SimPacket, spine: number): void {
     const leaf = this.leafOf(endsOf(packet).destination);
-    const downlink = this.port(`down ${spine} ${leaf}`, this.spineGbps(spine), (arrived) =>
-      this.atDestinationLeaf(arrived),
-    );
-    this.forward(packet, downlink, 'fabric');
+    const port = (this.downlinks[leaf * this.spec.spines + spine] ??= new Port(
+      this,
+      this.spineGbps(spine),
+      (arrived) => this.atDestinationLeaf(arrived),
+    ));
+    this.forward(packet, port, 'fabric');
   }
 
   private atDestinationLeaf(packet: SimPacket): void {
-    const toHost = this.port(`edge ${endsOf(packet).destination}`, this.spec.linkGbps, (arrived) =>
+    const port = (this.toHosts[endsOf(packet).destination] ??= new Port(this, this.spec.linkGbps, (arrived) =>
       this.hooks.onArrival(arrived),
-    );
-    this.forward(packet, toHost, 'last-hop');
+    ));
+    this.forward(packet, port, 'last-hop');
   }
 
   private forward(packet: SimPacket, port: Port, place: 'fabric' | 'last-hop'): void {
@@ -119,15 +129,5 @@ export class Fabric {
 
   private spineGbps(spine: number): number {
     return (spine === 0 && this.spec.slowSpineGbps) || this.spec.linkGbps;
-  }
-
-  private port(
-    name: string,
-    gbps: number,
-    onFarEnd: (packet: SimPacket) => void,
-    onStart?: (packet: SimPacket) => void,
-  ): Port {
-    if (!this.ports.has(name)) this.ports.set(name, new Port(this, gbps, onStart, onFarEnd));
-    return this.ports.get(name)!;
   }
 }

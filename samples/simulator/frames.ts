@@ -49,6 +49,7 @@ export class FrameEncoder {
   private readonly carrierStart: number;
   private readonly uetStart: number;
   private readonly uetHeaderBytes = new Map<SimPacket['kind'], number>();
+  private readonly outerHeaders = new Map<string, Uint8Array>();
 
   constructor(
     private readonly wire: WireSpec,
@@ -71,8 +72,7 @@ export class FrameEncoder {
     const sentEnd = this.sentEnd(packet);
     const kept = Math.min(wire.snapLength, this.wireBytes(packet));
     bytes.fill(0, 0, MAX_HEADER_BYTES);
-    this.writeLinkHeaders(packet);
-    this.writeIpHeader(packet, wire.staleIpLength ? sentEnd : this.endAfterTrimming(packet));
+    this.writeOuterHeaders(packet, wire.staleIpLength ? sentEnd : this.endAfterTrimming(packet));
     const datagram = {
       srcport: packet.entropy,
       dstport: udpPortsSetting.fallback[0],
@@ -106,6 +106,18 @@ export class FrameEncoder {
       this.sentEnd(packet),
       packet.kind === 'data' && packet.trimmed ? this.wire.trimBytes : Infinity,
     );
+  }
+
+  /** Encoding is slow, and few packets differ below the entropy value, so those bytes are kept. */
+  private writeOuterHeaders(packet: SimPacket, ipEnd: number): void {
+    const { source, destination } = endsOf(packet);
+    const treatment = packet.kind === 'data' ? `${packet.trimmed} ${packet.marked}` : '';
+    const key = `${source} ${destination} ${ipEnd} ${packet.hops} ${treatment}`;
+    const known = this.outerHeaders.get(key);
+    if (known) return this.bytes.set(known);
+    this.writeLinkHeaders(packet);
+    this.writeIpHeader(packet, ipEnd);
+    this.outerHeaders.set(key, this.bytes.slice(0, this.carrierStart));
   }
 
   private writeLinkHeaders(packet: SimPacket): void {
