@@ -4,8 +4,13 @@ import { codeOf } from '../flows/events';
 import type { Flow } from '../flows/flow';
 import type { FlowModel } from '../flows/model';
 import type { Figures } from './figures';
-import { finiteOrNull } from './numbers';
+import { elapsedOrNull, finiteOrNull } from './numbers';
 import type { EpisodeSummary } from './types';
+
+/** A resend with no NACK, sooner than this many round trips, was not a timer's doing. */
+const SACK_HOLE_ROUND_TRIPS = 2;
+/** Only the least round trip to the sender is known, so allow for queueing on top of it. */
+const QUEUEING_ALLOWANCE = 2;
 
 const timeOf = (model: FlowModel, frame: number): number =>
   frame === 0 ? NaN : model.frames.timeNs.get(frame);
@@ -19,10 +24,20 @@ function causeOf(figures: Figures, flow: Flow, episode: number): CauseName {
     const dscp = codeOf(events.flags.get(episodes.trim.get(episode)));
     return figures.capture.trimRules.isLastHop(dscp) ? 'trim-last-hop' : 'trim';
   }
-  if (cause !== Cause.timeout && cause !== Cause.sackHole) return CAUSES[cause];
-  // Only at an end of the path, with replies in view, does the lack of a NACK show that there was none.
+  return cause === Cause.silent ? causeOfSilentLoss(figures, flow, episode) : CAUSES[cause];
+}
+
+function causeOfSilentLoss(figures: Figures, flow: Flow, episode: number): CauseName {
+  const { model } = figures;
+  const { episodes } = model;
   const { point } = figures.vantage(flow);
-  return flow.replies > 0 && (point === 'sender' || point === 'receiver') ? CAUSES[cause] : 'unknown';
+  // Only at an end of the path, with replies in view, does the lack of a NACK show that there was none.
+  if (flow.replies === 0 || (point !== 'sender' && point !== 'receiver')) return 'unknown';
+  const toSenderNs = point === 'sender' ? 0 : (finiteOrNull(flow.minToSenderNs) ?? 0);
+  const roundTripNs = flow.maxToReceiverNs + QUEUEING_ALLOWANCE * toSenderNs;
+  const waitNs =
+    timeOf(model, episodes.retransmission.get(episode)) - timeOf(model, episodes.holeSince.get(episode));
+  return waitNs <= SACK_HOLE_ROUND_TRIPS * roundTripNs ? 'sack-hole' : 'timeout';
 }
 
 /** The rows of the flow being looked at, in the order in which they began. */
@@ -45,10 +60,10 @@ export function summariseEpisode(figures: Figures, episode: number): EpisodeSumm
     nack_frame: nack || null,
     retransmission_frame: resent || null,
     ack_frame: ack || null,
-    recovery_ns: finiteOrNull(timeOf(model, ack) - timeOf(model, episodes.firstFrame(episode))),
+    recovery_ns: elapsedOrNull(timeOf(model, episodes.firstFrame(episode)), timeOf(model, ack)),
     original_frame: episodes.original.get(episode) || null,
     relative_psn: episodes.sequence.get(episode),
-    resend_after_ns: finiteOrNull(timeOf(model, resent) - timeOf(model, lostFrame(model, episode))),
+    resend_after_ns: elapsedOrNull(timeOf(model, lostFrame(model, episode)), timeOf(model, resent)),
     resent_packets: episodes.resentPackets.get(episode),
     nack_code: nack === 0 ? null : flow.delivery.transport.nackName(codeOf(events.flags.get(nack))),
     cause_inferred: cause === 'timeout' || cause === 'sack-hole',

@@ -1,7 +1,7 @@
 import { UNKNOWN_ID, type Flow } from '../flows/flow';
 import { recoveringSpans } from './episodes';
 import type { Figures } from './figures';
-import { finiteOrNull, percentile } from './numbers';
+import { elapsedOrNull, finiteOrNull, percentile } from './numbers';
 import type { FlowSummary } from './types';
 
 const idOrNull = (id: number): number | null => (id === UNKNOWN_ID ? null : id);
@@ -38,7 +38,7 @@ export function summariseFlow(figures: Figures, flow: Flow): FlowSummary {
   const durationNs = finiteOrNull(flow.endNs - flow.startNs);
   const completionNs = when(
     delivery.reliable && flow.uncovered === 0,
-    finiteOrNull(flow.lastCoverNs - flow.firstDataNs),
+    elapsedOrNull(flow.firstDataNs, flow.lastCoverNs),
   );
   const transferNs = completionNs ?? durationNs;
   const roundTrips = figures.roundTrips(flow);

@@ -3,7 +3,7 @@ import type { Flow } from '../flows/flow';
 import { UNKNOWN_SIZE } from '../flows/messages';
 import type { FlowModel } from '../flows/model';
 import type { Figures } from './figures';
-import { finiteOrNull } from './numbers';
+import { elapsedOrNull, finiteOrNull } from './numbers';
 import type { MessageSummary } from './types';
 
 /** The rows of a flow's messages, in the order in which they began. */
@@ -23,7 +23,8 @@ export function messagesOf(figures: Figures, flow: Flow): number[] {
 /** First packet to the acknowledgement that covers the whole message; NaN if there is none. */
 export function messageCompletionNs({ messages, frames }: FlowModel, message: number): number {
   const ack = messages.completedIn(message);
-  return ack === 0 ? NaN : frames.timeNs.get(ack) - frames.timeNs.get(messages.firstFrame.get(message));
+  if (ack === 0) return NaN;
+  return elapsedOrNull(frames.timeNs.get(messages.firstFrame.get(message)), frames.timeNs.get(ack)) ?? NaN;
 }
 
 export function summariseMessage(model: FlowModel, message: number): MessageSummary {

@@ -12,7 +12,8 @@ export const CAUSES = [
   'unknown',
 ] as const;
 export type CauseName = (typeof CAUSES)[number];
-export const Cause = { trim: 0, trimLastHop: 1, nak: 2, timeout: 3, sackHole: 4, spurious: 5 } as const;
+/** Indexes into `CAUSES`. A silent loss is a timeout or a SACK hole, which only the whole flow can tell apart. */
+export const Cause = { trim: 0, trimLastHop: 1, nak: 2, silent: 3, spurious: 5 } as const;
 export type Cause = (typeof Cause)[keyof typeof Cause];
 
 /** A packet is seldom lost this often in a row; the bound keeps a stuck one from taking quadratic time. */
@@ -32,6 +33,8 @@ export class EpisodeTable extends Table {
   readonly ack = this.ints();
   /** More than one when the sender went back N. */
   readonly resentPackets = this.ints();
+  /** For a silent loss that left a hole among acknowledged packets: a frame from when it was sent. */
+  readonly holeSince = this.ints();
   readonly previousOfSequence = this.ints();
   readonly nextOfFlow = this.ints();
   private readonly latest = new KeyMap();

@@ -42,7 +42,7 @@ export const Flag = {
   nacked: 1 << 15,
   /** An ACK named this very transmission. */
   answered: 1 << 16,
-  /** Its sequence number was sent again. */
+  /** Its sequence number was sent again before it was acknowledged. */
   superseded: 1 << 17,
   /** Its sequence number was acknowledged, through this transmission or another. */
   acknowledged: 1 << 18,

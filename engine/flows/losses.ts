@@ -4,11 +4,6 @@ import type { Flow } from './flow';
 import { bitOf, PAGE_BITS, type Ledger } from './ledger';
 import type { FlowModel } from './model';
 
-/** A resend with no NACK, sooner than this many round trips, was not a timer's doing. */
-const SACK_HOLE_ROUND_TRIPS = 2;
-/** Only the least round trip to the sender is known, so allow for queueing on top of it. */
-const QUEUEING_ALLOWANCE = 2;
-
 const causeOfTrim = (flags: number): Cause => (flags & Flag.lastHop ? Cause.trimLastHop : Cause.trim);
 
 /** Links the steps of each loss, whichever of them this capture point sees, into an episode. */
@@ -24,17 +19,26 @@ export class LossLinker {
     this.episodes = model.episodes;
   }
 
-  onTrim(flow: Flow, sequence: number, wireSequence: number, flags: number, previous: number): void {
-    const { events, episodes, model } = this;
+  /** Call for each packet that is trimmed or resent, once it is recorded. */
+  onTransmission(flow: Flow, sequence: number, wireSequence: number, flags: number, previous: number): void {
+    const { episodes } = this;
+    const isStubOfPrevious = (flags & Flag.trimmed) !== 0 && this.isSameTransmission(previous, flags);
+    if (flags & Flag.retransmission && !isStubOfPrevious)
+      this.onResend(flow, sequence, wireSequence, flags, previous);
+    if (!(flags & Flag.trimmed)) return;
     const episode = this.open(flow, sequence, wireSequence, causeOfTrim(flags));
-    episodes.trim.set(episode, model.frame);
-    // A capture from both sides of the trimming switch holds the packet whole, then its stub.
-    const sameTransmission =
-      previous !== 0 &&
-      events.entropy.get(previous) === events.entropy.get(model.frame) &&
-      (events.flags.get(previous) & (Flag.trimmed | Flag.nacked | Flag.resendFlag)) ===
-        (flags & Flag.resendFlag);
-    if (sameTransmission) episodes.original.set(episode, previous);
+    episodes.trim.set(episode, this.model.frame);
+    if (isStubOfPrevious) episodes.original.set(episode, previous);
+  }
+
+  /** An ACK names a transmission that had been given up for lost, so sending it again was needless. */
+  onLateAck(flow: Flow, sequence: number, attempt: number): void {
+    const { episodes, events } = this;
+    const episode = episodes.ofLostAttempt(flow, sequence, attempt);
+    if (episode === 0 || episodes.cause.get(episode) !== Cause.silent) return;
+    // Not every endpoint echoes the resend flag, so only the entropy value proves which one arrived.
+    if (events.entropy.get(episodes.retransmission.get(episode)) !== events.entropy.get(attempt))
+      episodes.cause.set(episode, Cause.spurious);
   }
 
   onNack(flow: Flow, sequence: number, wireSequence: number, flags: number, attempt: number): void {
@@ -63,7 +67,24 @@ export class LossLinker {
     episodes.original.set(episode, ledger.latestAttempt(ledger.find(flow, missing >> PAGE_BITS), missing));
   }
 
-  onResend(flow: Flow, sequence: number, wireSequence: number, flags: number, previous: number): void {
+  /** A capture from both sides of the trimming switch holds the packet whole, then its stub. */
+  private isSameTransmission(previous: number, stubFlags: number): boolean {
+    const { events } = this;
+    return (
+      previous !== 0 &&
+      events.entropy.get(previous) === events.entropy.get(this.model.frame) &&
+      (events.flags.get(previous) & (Flag.trimmed | Flag.nacked | Flag.resendFlag)) ===
+        (stubFlags & Flag.resendFlag)
+    );
+  }
+
+  private onResend(
+    flow: Flow,
+    sequence: number,
+    wireSequence: number,
+    flags: number,
+    previous: number,
+  ): void {
     const { episodes, model } = this;
     const continuesRewind = flow.rewindEpisode !== 0 && sequence > flow.lastSentSequence;
     let episode = episodes.latestOf(flow, sequence);
@@ -75,8 +96,9 @@ export class LossLinker {
         flow,
         sequence,
         wireSequence,
-        this.causeOfSilentLoss(flow, sequence, flags, previous),
+        flags & Flag.acknowledged ? Cause.spurious : Cause.silent,
       );
+      episodes.holeSince.set(episode, this.startOfHole(flow, sequence, previous));
       episodes.original.set(episode, previous);
     }
     episodes.retransmission.set(episode, model.frame);
@@ -87,17 +109,14 @@ export class LossLinker {
     if (waitNs >= 0 && waitNs < flow.minToSenderNs) flow.minToSenderNs = waitNs;
   }
 
-  private causeOfSilentLoss(flow: Flow, sequence: number, flags: number, previous: number): Cause {
-    if (flags & Flag.acknowledged) return Cause.spurious;
-    const { events, ledger, model } = this;
+  /** The frame that shows when a silently lost packet left, if a later packet was acknowledged since; else 0. */
+  private startOfHole(flow: Flow, sequence: number, previous: number): number {
+    if (!flow.delivery.sequenced) return 0;
+    const { events, ledger } = this;
     const next = ledger.latestAttempt(ledger.find(flow, (sequence + 1) >> PAGE_BITS), sequence + 1);
-    if (next === 0 || !(events.flags.get(next) & Flag.acknowledged)) return Cause.timeout;
+    if (next === 0 || !(events.flags.get(next) & Flag.acknowledged)) return 0;
     // Past the loss the original is not seen, but the packet after it left at about the same time.
-    if (previous === 0 && events.flags.get(next) & Flag.retransmission) return Cause.timeout;
-    const waitNs = model.timeNs - model.frames.timeNs.get(previous || next);
-    const toSenderNs = flow.minToSenderNs === Infinity ? 0 : flow.minToSenderNs;
-    const roundTripNs = flow.maxToReceiverNs + QUEUEING_ALLOWANCE * toSenderNs;
-    return waitNs <= SACK_HOLE_ROUND_TRIPS * roundTripNs ? Cause.sackHole : Cause.timeout;
+    return previous || (events.flags.get(next) & Flag.retransmission ? 0 : next);
   }
 
   private open(flow: Flow, sequence: number, wireSequence: number, cause: Cause): number {

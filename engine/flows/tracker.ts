@@ -66,9 +66,9 @@ export class DeliveryTracker {
     events.previousAttempt.set(frame, previous);
     events.ackedIn.set(frame, ackedIn);
 
-    if (flags & Flag.retransmission) this.losses.onResend(flow, sequence, wireSequence, flags, previous);
-    else flow.rewindEpisode = 0;
-    if (flags & Flag.trimmed) this.losses.onTrim(flow, sequence, wireSequence, flags, previous);
+    if (flags & (Flag.retransmission | Flag.trimmed))
+      this.losses.onTransmission(flow, sequence, wireSequence, flags, previous);
+    if (!(flags & Flag.retransmission)) flow.rewindEpisode = 0;
     flow.lastSentSequence = sequence;
     if (sequence > flow.highestSequence) flow.highestSequence = sequence;
 
@@ -83,6 +83,8 @@ export class DeliveryTracker {
   noteCleared(flow: Flow, sequence: number): void {
     if (sequence <= flow.clearedSequence || flow.clearSamples >= MAX_CLEAR_SAMPLES) return;
     flow.clearedSequence = sequence;
+    // A resend may have waited for a timer, and would pass that wait off as distance.
+    if (this.events.flags.get(this.model.frame) & Flag.retransmission) return;
     const attempt = this.latestAttempt(flow, sequence);
     const ackedIn = attempt && this.events.ackedIn.get(attempt);
     if (ackedIn === 0) return;
@@ -130,6 +132,7 @@ export class DeliveryTracker {
     if (attempt !== 0) {
       const attemptFlags = events.flags.get(attempt);
       events.flags.set(attempt, attemptFlags | Flag.answered | (flags & Flag.marked ? Flag.markEchoed : 0));
+      if (attemptFlags & Flag.superseded) this.losses.onLateAck(flow, sequence, attempt);
       if (flags & ~attemptFlags & Flag.marked) flow.sawHarmDownstream = true;
       // A control packet is short and skips the data queues, so its round trip is not the data's.
       const isWholeData = kindOf(attemptFlags) === Kind.data && !(attemptFlags & Flag.trimmed);
@@ -240,8 +243,9 @@ export class DeliveryTracker {
   /** Returns the frame that has acknowledged the earlier transmission, if any. */
   private supersede(flow: Flow, attempt: number): number {
     this.leaveFlight(flow, attempt);
-    this.events.flags.setBits(attempt, Flag.superseded);
-    return this.events.ackedIn.get(attempt);
+    const ackedIn = this.events.ackedIn.get(attempt);
+    if (ackedIn === 0) this.events.flags.setBits(attempt, Flag.superseded);
+    return ackedIn;
   }
 
   private leaveFlight(flow: Flow, attempt: number): void {

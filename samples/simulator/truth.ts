@@ -35,6 +35,14 @@ export interface EpisodeTruth {
   ack_frame: number | null;
 }
 
+/** An ACK echoes only the entropy value and the resend flag, which an earlier, dropped resend may share. */
+function isAmbiguous(answered: DataPacket): boolean {
+  for (let earlier = answered.replaces; earlier?.replaces; earlier = earlier.replaces) {
+    if (earlier.entropy === answered.entropy && !earlier.trimmed) return true;
+  }
+  return false;
+}
+
 /**
  * The truth about one connection at the tap. It is kept from the simulator's own packet objects, which
  * know what they replace and answer; the analyzer has to work that out from the bytes.
@@ -121,7 +129,7 @@ export class TruthKeeper {
     while (this.coveredUpTo < ack.cumulative || this.selected.has(this.coveredUpTo + 1))
       this.selected.delete(++this.coveredUpTo);
     if (this.coveredUpTo >= this.connection.packets - 1) flow.completion_ns ??= nowNs - this.firstDataNs!;
-    if (!this.atSender || !ack.answers) return;
+    if (!this.atSender || !ack.answers || isAmbiguous(ack.answers)) return;
     // Only NSCC state has room for the service time, and only in whole units.
     const reportedNs =
       this.scenario.transport.control === 'window'
