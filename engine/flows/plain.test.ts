@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { analyse, analyseFrames } from '../../testing/analysis';
+import { pcapOf, tcp, udp } from '../../testing/packets';
+
+test('UDP is a flow for each direction and pair of ports, measured on the wire', () => {
+  const frames = [
+    udp({ ports: [40_000, 9], bytes: 500 }),
+    udp({ ports: [9, 40_000], bytes: 1, back: true }),
+    udp({ ports: [40_000, 9], bytes: 300 }),
+    udp({ ports: [40_001, 9], bytes: 0 }),
+  ];
+  expect(analyse(pcapOf(frames, { snapLength: 64 })).flows).toMatchObject([
+    {
+      transport: 'udp',
+      src_id: 40_000,
+      dst_id: 9,
+      unique_packets: 2,
+      payload_bytes: 800,
+      acks: null,
+      trims: null,
+    },
+    { src: '10.0.0.2', payload_bytes: 1 },
+    { src_id: 40_001, payload_bytes: 0 },
+  ]);
+});
+
+test('a source port of 4793 does not make UET', () => {
+  expect(analyseFrames([udp({ ports: [4793, 9], bytes: 40 })]).flows).toMatchObject([{ transport: 'udp' }]);
+});
+
+test('TCP’s bare ACKs go with the data that they answer, and what is not followed is null', () => {
+  const [out, home] = [{ ports: [40_000, 80] }, { ports: [80, 40_000], back: true }];
+  const handshake = [tcp({ ...out, flags: 0x02 }), tcp({ ...home, flags: 0x12 }), tcp(out)];
+  expect(analyseFrames([...handshake, tcp({ ...out, bytes: 700 }), tcp(home)]).flows).toMatchObject([
+    { transport: 'tcp', packets: 5, data_packets: 1, acks: 2, unique_packets: null, retransmissions: null },
+  ]);
+});
+
+test('TCP and UDP with the same ports are separate flows', () => {
+  const packet = { ports: [1000, 2000], bytes: 10 };
+  expect(analyseFrames([tcp(packet), udp(packet)]).flows).toHaveLength(2);
+});

@@ -1,0 +1,52 @@
+/** The analysis, run in this process. */
+import { memorySource } from '../engine/capture/source';
+import { summariseCapture } from '../engine/figures/capture';
+import { summariseEntropy } from '../engine/figures/entropy';
+import { summariseEpisode } from '../engine/figures/episodes';
+import { Figures } from '../engine/figures/figures';
+import { summariseFlow } from '../engine/figures/flows';
+import { messagesOf, summariseMessage } from '../engine/figures/messages';
+import { Capture } from '../engine/index/capture';
+import { Inspector } from '../engine/packets/inspector';
+import { parseSettings } from '../engine/settings';
+import { pcapOf } from './packets';
+
+const flatten = (nodes) => nodes.flatMap((node) => [node, ...flatten(node.children ?? [])]);
+
+/** `settings` are written as `-o` takes them. */
+export function analyse(bytes, ...settings) {
+  const capture = new Capture(memorySource(bytes), 'test.pcap', { settings: parseSettings(settings) });
+  const figures = new Figures(capture.indexAll());
+  const { model } = figures;
+  const inspector = new Inspector(capture);
+  const dissect = (frame) => inspector.dissect(figures, frame);
+  return {
+    figures,
+    summary: summariseCapture(figures),
+    flows: model.flows.map((flow) => summariseFlow(figures, flow)),
+    episodes: model.flows.flatMap((flow) =>
+      model.episodes.ofFlow(flow).map((episode) => summariseEpisode(figures, episode)),
+    ),
+    messages: (id = 1) => messagesOf(figures, model.flow(id)).map((row) => summariseMessage(model, row)),
+    entropy: (id = 1, order?) => summariseEntropy(figures, model.flow(id), order),
+    dissect,
+    /** A frame's `uet.analysis.*` fields, without that prefix. */
+    fields: (frame) =>
+      Object.fromEntries(
+        flatten(dissect(frame).tree)
+          .filter((node) => node.field?.name.startsWith('uet.analysis.'))
+          .map((node) => [node.field.name.slice('uet.analysis.'.length), node.value]),
+      ),
+  };
+}
+
+export const analyseFrames = (frames, ...settings) => analyse(pcapOf(frames), ...settings);
+
+/** An episode as `[cause, trim, NACK, retransmission, ACK]`, the last four being frames. */
+export const stepsOf = (episode) => [
+  episode.cause,
+  episode.trim_frame,
+  episode.nack_frame,
+  episode.retransmission_frame,
+  episode.ack_frame,
+];
