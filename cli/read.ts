@@ -62,6 +62,7 @@ function* packetTexts(figures: Figures, options: ReadOptions, fields?: FieldPrin
 
 export function readPackets(options: ReadOptions): Promise<void> {
   if (options.T !== 'fields' && options.e.length > 0) throw new UsageError('-e goes with -T fields.');
+  if (options.T === 'fields' && options.x) throw new UsageError('-x does not go with -T fields.');
   const fields = options.T === 'fields' ? new FieldPrinter(options.e, options.E) : undefined;
   return withCapture(onlyFile([options.read]), { ...options, frameLimit: options.c }, (figures) =>
     print(packetTexts(figures, options, fields)),

@@ -120,8 +120,8 @@ function caseSource(protocol: Protocol, id: number): string {
     h.start = at; h.end = h.enclosingEnd = end; h.limit = h.payloadStart = limit;
     ${when(
       'accepts' in protocol,
-      `if (limit - at < ${protocol.fixedBytes} || !${call('accepts')}) {
- id = routes[${Number(protocol.otherwise ?? 0)}]; break; }`,
+      `if (limit - at < ${protocol.fixedBytes} ? ${protocol.otherwise === undefined} : !${call('accepts')}) {
+        id = routes[${Number(protocol.otherwise ?? 0)}]; break; }`,
     )}
     h.seenIn = serial;
     let size = ${protocol.fixedBytes};

@@ -65,6 +65,8 @@ export interface LayoutSpec<F extends FieldSpecs> {
   readonly prefix?: string;
   /** An option without a title adds its fields directly to the enclosing header. */
   readonly title?: string;
+  /** What its own name prints: the name itself, its bytes, or with `none` a 1. Wireshark's options differ. */
+  readonly type?: 'protocol' | 'bytes' | 'none';
   /** In wire order. */
   readonly fields: F;
   readonly derived?: Readonly<Record<string, DerivedSpec<NoInfer<F>>>>;
@@ -156,7 +158,7 @@ export function layout<const F extends FieldSpecs>(spec: LayoutSpec<F>): Layout<
   }
   return {
     ...spec,
-    info: { name: spec.name, title: spec.title ?? spec.name, type: 'protocol' },
+    info: { name: spec.name, title: spec.title ?? spec.name, type: spec.type ?? 'protocol' },
     titled: spec.title !== undefined,
     specs: spec.fields,
     fields,

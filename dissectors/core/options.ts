@@ -7,6 +7,8 @@ export interface OptionList {
   readonly singleByte: Readonly<Record<number, Layout>>;
   readonly known: Readonly<Record<number, Layout>>;
   readonly unknown: Layout;
+  /** The option after which the rest is padding. */
+  readonly last?: Layout;
   /** Bytes of an option that its length byte does not count. */
   readonly uncountedBytes: number;
   /** Adds what is repeated inside an option. */
@@ -35,6 +37,7 @@ export function listOptions(
     const length = Math.min(declared, end - at);
     sink.add(option, at, length);
     list.listInside?.(option, at, at + length, sink);
+    if (option === list.last) return;
     at += length;
   }
 }

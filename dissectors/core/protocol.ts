@@ -39,7 +39,7 @@ export interface Hooks<H> {
   experimental?(header: H): boolean;
   listParts?(header: H, packet: Packet, sink: PartSink): void;
   /** Takes the bytes, from `start` on, that an inner layer's length leaves over. */
-  listLeftover?(header: H, start: number, sink: PartSink): void;
+  listLeftover?(header: H, packet: Packet, start: number, sink: PartSink): void;
 }
 
 interface Description {
@@ -50,7 +50,7 @@ interface Description {
   /** Name of the enclosing layer under which the tree shows this one. */
   readonly within?: string;
   readonly on?: readonly Claim[];
-  /** Where to go with bytes that `accepts` turns down. */
+  /** Where to go with bytes that `accepts` turns down. With this, a header too short to ask is not turned down. */
   readonly otherwise?: Route;
   /** The layouts that `listParts` and `listLeftover` may add. */
   readonly parts?: readonly Layout[];

@@ -64,7 +64,7 @@ class TreeBuilder {
     this.offerLeftover(header);
     const node = this.titledNode(protocol, header);
     if (header.present && protocol.experimental?.(header)) {
-      node.text = `${node.text ?? protocol.info.title} [experimental]`;
+      node.text += ' [experimental]';
     }
     const parent = this.enclosingNode(protocol.within);
     (parent?.children ?? this.roots).push(node);
@@ -95,14 +95,15 @@ class TreeBuilder {
 
   private titledNode(layout: Layout, header: Header): TreeNode {
     const heading = header.present ? layout.heading?.(header, this.packet) : undefined;
+    const { title, type } = layout.info;
     return {
       field: layout.info,
-      value: undefined,
+      value: type === 'bytes' ? this.packet.bytes.subarray(header.start, header.payloadStart) : undefined,
       buffer: this.buffer,
       start: header.start - this.packet.start,
       length: header.payloadStart - header.start,
       children: fieldNodes(layout, header, this.packet, this.buffer),
-      text: heading ? `${layout.info.title}, ${heading}` : undefined,
+      text: heading ? `${title}, ${heading}` : title,
     };
   }
 
@@ -135,7 +136,7 @@ class TreeBuilder {
       const { protocol, header, node } = this.layers[i];
       if (header === inner || header.limit <= inner.end) return;
       if (protocol.listLeftover)
-        return protocol.listLeftover(header, inner.end, this.sinkFor(node, header.limit));
+        return protocol.listLeftover(header, this.packet, inner.end, this.sinkFor(node, header.limit));
       if ('span' in protocol) return;
     }
   }

@@ -21,21 +21,31 @@ const optionType = {
 };
 const optionHead = { ...optionType, len: uint(8, 'Length', { unit: 'bytes' }) };
 
+const option = { prefix: 'ip.opt', type: 'bytes' } as const;
+const endOfOptions = layout({
+  ...option,
+  name: 'ip.options.eol',
+  title: 'End of options',
+  fields: optionType,
+});
+
 const options: OptionList = {
   uncountedBytes: 0,
+  last: endOfOptions,
   singleByte: {
-    0: layout({ name: 'ip.options.eol', prefix: 'ip.opt', title: 'End of options', fields: optionType }),
-    1: layout({ name: 'ip.options.nop', prefix: 'ip.opt', title: 'No operation', fields: optionType }),
+    0: endOfOptions,
+    1: layout({ ...option, name: 'ip.options.nop', title: 'No operation', fields: optionType }),
   },
   known: {
     148: layout({
+      ...option,
       name: 'ip.options.routeralert',
-      prefix: 'ip.opt',
       title: 'Router alert',
       fields: { ...optionHead, ra: uint(16, 'Value') },
     }),
   },
   unknown: layout({
+    ...option,
     name: 'ip.opt',
     title: 'Option',
     fields: { ...optionHead, data: rest('Data') },

@@ -36,6 +36,7 @@ const optionHead = {
 function option(title: string, fields: Layout['specs']): Layout {
   return layout({
     name: 'ipv6.opt',
+    type: 'none',
     title,
     fields: { ...optionHead, length: uint(8, 'Length', { unit: 'bytes' }), ...fields },
   });
@@ -43,7 +44,9 @@ function option(title: string, fields: Layout['specs']): Layout {
 
 const options: OptionList = {
   uncountedBytes: 2,
-  singleByte: { 0: layout({ name: 'ipv6.opt.pad1', prefix: 'ipv6.opt', title: 'Pad1', fields: optionHead }) },
+  singleByte: {
+    0: layout({ name: 'ipv6.opt.pad1', prefix: 'ipv6.opt', type: 'none', title: 'Pad1', fields: optionHead }),
+  },
   known: {
     0x01: option('PadN', { padn: rest('Padding') }),
     0x04: option('Tunnel encapsulation limit', { tel: uint(8, 'Limit') }),

@@ -52,8 +52,10 @@ export const ethernet = protocol({
   heading: (h) => `Src: ${h.src}, Dst: ${h.dst}`,
   summary: (h) => describeEtherType(h.type),
   parts: [padding, trailer],
-  listLeftover(h, start, sink) {
-    const paddingEnd = Math.max(start, Math.min(h.limit, h.start + MIN_FRAME_BYTES));
+  listLeftover(h, packet, start, sink) {
+    const fillEnd = Math.max(start, Math.min(h.limit, h.start + MIN_FRAME_BYTES));
+    // Anything but zeros may be a tap's timestamp, which must not be split in two.
+    const paddingEnd = packet.bytes.subarray(start, fillEnd).some(Boolean) ? start : fillEnd;
     sink.add(padding, start, paddingEnd - start);
     sink.add(trailer, paddingEnd, h.limit - paddingEnd);
   },

@@ -15,7 +15,7 @@ const kind = { kind: uint(8, 'Kind', { name: 'tcp.option_kind' }) };
 
 function option(name: string, title: string, fields: Layout['specs'] = {}): Layout {
   const len = uint(8, 'Length', { name: 'tcp.option_len', unit: 'bytes' });
-  return layout({ name: `tcp.options.${name}`, title, fields: { ...kind, len, ...fields } });
+  return layout({ name: `tcp.options.${name}`, type: 'bytes', title, fields: { ...kind, len, ...fields } });
 }
 
 const sack = option('sack', 'Selective acknowledgement');
@@ -28,8 +28,8 @@ const sackBlock = layout({
 const options: OptionList = {
   uncountedBytes: 0,
   singleByte: {
-    0: layout({ name: 'tcp.options.eol', title: 'End of options', fields: kind }),
-    1: layout({ name: 'tcp.options.nop', title: 'No operation', fields: kind }),
+    0: layout({ name: 'tcp.options.eol', type: 'bytes', title: 'End of options', fields: kind }),
+    1: layout({ name: 'tcp.options.nop', type: 'bytes', title: 'No operation', fields: kind }),
   },
   known: {
     2: option('mss', 'Maximum segment size', {

@@ -9,7 +9,7 @@ import {
   type Route,
 } from '../core';
 import { ipProtocol, udpPort } from '../tables';
-import { ControlType, NextHeader, PdsType, UET_SPEC } from './codes';
+import { ControlType, NextHeader, PdsType, pdsTypeNames, UET_SPEC } from './codes';
 import { crcTrailer, listCrc } from './crc';
 import { crcSetting, ipProtocolsSetting, udpPortsSetting } from './settings';
 import { pdsType } from './tables';
@@ -24,6 +24,10 @@ const common = {
   column: 'UET',
   spec: UET_SPEC,
   next: (h: Header, packet: Packet): Route => pdsType.lookup(typeAfter(h, packet)),
+  summary(h: Header, packet: Packet): string {
+    const type = typeAfter(h, packet);
+    return type in pdsTypeNames ? '' : `Unknown PDS type ${type}`;
+  },
   parts: [crcTrailer],
   listParts(h: Header, packet: Packet, sink: PartSink): void {
     if (typeAfter(h, packet) !== PdsType.tss) listCrc(h, packet, sink);

@@ -49,9 +49,11 @@ export class TickClock {
     } else {
       const wordsPerSecond = perSecond / WORD;
       time.seconds = Math.floor(high / wordsPerSecond);
-      time.nanoseconds = Math.floor(
-        ((high % wordsPerSecond) * 1e9 + Math.floor((low * 1e9) / WORD)) / wordsPerSecond,
-      );
+      // Cancelling the powers of two in 1e9 keeps the sum below 2^53, where it is exact.
+      const common = Math.min(wordsPerSecond, 2 ** 9);
+      const factor = 1e9 / common;
+      const sum = (high % wordsPerSecond) * factor + Math.floor((low * factor) / WORD);
+      time.nanoseconds = Math.floor(sum / (wordsPerSecond / common));
     }
   }
 }

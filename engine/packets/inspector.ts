@@ -5,7 +5,7 @@ import { summarise, type PacketSummary } from '../../dissectors/core/summary';
 import { buildTree, type Dissectable } from '../../dissectors/core/tree';
 import { linkType } from '../../dissectors/tables';
 import type { Series } from '../../display/palette';
-import type { RereadRecord } from '../capture/record';
+import type { CaptureRecord, RereadRecord } from '../capture/record';
 import type { Figures } from '../figures/figures';
 import { finiteOrNull } from '../figures/numbers';
 import { Flag, Kind, kindOf } from '../flows/events';
@@ -13,7 +13,7 @@ import type { Capture } from '../index/capture';
 import { toEpochNs } from '../index/frames';
 import { FileError, UsageError } from '../support/errors';
 import { analysisNode } from './analysis-nodes';
-import { frameNode } from './frame-fields';
+import { frameNode, type FrameTimes } from './frame-fields';
 import { seriesOf } from './series';
 
 export interface PacketRow extends PacketSummary {
@@ -67,7 +67,7 @@ export class Inspector {
   }
 
   dissect(figures: Figures, frame: number): DissectedFrame {
-    const { frames, model, analyzers } = this.capture;
+    const { model, analyzers } = this.capture;
     const reread = this.reread(frame);
     const own = this.dissectable(frame, reread);
     const flow = model.flowOf(frame);
@@ -76,12 +76,7 @@ export class Inspector {
         ...(analyzer.deriveBuffers?.(frame, (other) => this.moveTo(other)) ?? []),
       );
     }
-    const times = {
-      own: this.epochNs(frame),
-      previous: this.epochNs(Math.max(1, frame - 1)),
-      first: frames.epochNs(0),
-    };
-    const tree = [frameNode(frame, reread, times), ...buildTree(this.packet, own)];
+    const tree = [frameNode(frame, reread, this.timesOf(frame)), ...buildTree(this.packet, own)];
     if (flow) tree.push(analysisNode(figures, flow, frame));
     return { tree, buffers: [{ title: 'Frame', bytes: own.bytes }, ...own.context.derivedBuffers] };
   }
@@ -98,9 +93,10 @@ export class Inspector {
   private dissectable(frame: number, { record }: RereadRecord): Dissectable {
     const { model, analyzers } = this.capture;
     const context = new PacketContext();
+    context.set(wasTrimmed, this.hasTrimmedDscp(record));
     if (model.flowOf(frame)) {
       const flags = model.events.flags.get(frame);
-      context.set(wasTrimmed, kindOf(flags) !== Kind.nack && (flags & Flag.trimmed) !== 0);
+      if (kindOf(flags) !== Kind.nack && flags & Flag.trimmed) context.set(wasTrimmed, true);
       for (const analyzer of analyzers) analyzer.fillContext?.(frame, context);
     }
     return {
@@ -111,16 +107,33 @@ export class Inspector {
     };
   }
 
+  /** The flows follow the trimming of data, but a switch may trim a reply too. */
+  private hasTrimmedDscp({ bytes, start, capturedBytes, wireBytes, source }: CaptureRecord): boolean {
+    this.packet.dissect(bytes, start, capturedBytes, wireBytes, linkType.lookup(source.linkType));
+    const { addressBytes, dscp } = this.packet.network;
+    return addressBytes > 0 && this.capture.trimRules.codepoints.some((trimmed) => trimmed.dscp === dscp);
+  }
+
   private moveTo(frame: number): Packet {
     const { bytes, wireBytes, route } = this.dissectable(frame, this.reread(frame));
     this.packet.dissect(bytes, 0, bytes.length, wireBytes, route);
     return this.packet;
   }
 
+  /** Some pcapng blocks have no timestamp. They get no times, and the others' times pass over them. */
+  private timesOf(frame: number): FrameTimes {
+    const { frames } = this.capture;
+    const isUntimed = (other: number): boolean => Number.isNaN(frames.timeNs.get(other));
+    if (isUntimed(frame)) return {};
+    let previous = frame - 1;
+    while (previous > 0 && isUntimed(previous)) previous--;
+    return { own: this.epochNs(frame), previous: this.epochNs(previous || frame), first: frames.epochNs(0) };
+  }
+
   private epochNs(frame: number): bigint | undefined {
     const { frames } = this.capture;
     const timeNs = frames.timeNs.get(frame);
-    if (Number.isSafeInteger(timeNs) || Number.isNaN(timeNs)) return frames.epochNs(timeNs);
+    if (Number.isSafeInteger(timeNs)) return frames.epochNs(timeNs);
     // More than 104 days from the first frame, the column has rounded the time.
     const { record } = this.reread(frame);
     return toEpochNs(record.seconds, record.nanoseconds);
