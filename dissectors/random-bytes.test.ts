@@ -1,0 +1,117 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { builtInProtocols } from '.';
+import { pcapOf } from '../testing/capture-files';
+import { inspect } from '../testing/in-process';
+import { decode, overIpv4, overIpv6 } from '../testing/literal-frames';
+import { carriers, trimChain, uetPackets } from '../testing/uet-literals';
+import { applies, endByte, fieldOf, isConditional } from './core/layout';
+import { Packet } from './core/packet';
+import { readBits, readField } from './core/read';
+import { declaredFields, Registry } from './core/registry';
+
+const seed = 4793;
+const packet = new Packet(new Registry(builtInProtocols));
+const layouts = [...new Set(builtInProtocols.flatMap((protocol) => [protocol, ...(protocol.parts ?? [])]))];
+const headerBytes = fc.uint8Array({ minLength: 72, maxLength: 72 });
+
+test('generated getters agree with the interpreted reader on every field', () => {
+  const property = fc.property(headerBytes, fc.nat(8), (bytes, start) => {
+    packet.bytes = bytes;
+    for (const layout of layouts) {
+      const view = packet.headerAt(layout, start, bytes.length, bytes.length);
+      const interpreted = layout.fields.map((field) => readField(field, bytes, start, bytes.length));
+      expect(layout.fields.map(({ key }) => view[key]).join(), layout.info.title).toBe(interpreted.join());
+      for (const { key } of layout.fields.filter(({ type }) => type === 'uint64'))
+        expect((BigInt(view[`${key}_high`] >>> 0) << 32n) + BigInt(view[`${key}_low`] >>> 0)).toBe(view[key]);
+    }
+  });
+  fc.assert(property, { seed, numRuns: 100 });
+});
+
+test('the generated walker ends a header where the fields that apply end', () => {
+  const sized = builtInProtocols.filter(
+    (protocol) => !protocol.length && protocol.fields.some(isConditional),
+  );
+  const property = fc.property(headerBytes, fc.nat(15), fc.nat(2), (bytes, pdsType, ccType) => {
+    bytes[0] = (pdsType << 3) | (bytes[0] & 7);
+    bytes[12] = (ccType << 4) | (bytes[12] & 15);
+    for (const protocol of sized) {
+      const valueOf = (key) => readBits(fieldOf(protocol, key), bytes, 0);
+      const ends = protocol.fields.filter((field) => applies(field, valueOf)).map(endByte);
+      packet.dissect(bytes, 0, bytes.length, bytes.length, protocol.route);
+      expect(packet.header(protocol).payloadStart).toBe(Math.max(protocol.fixedBytes, ...ends));
+    }
+  });
+  fc.assert(property, { seed, numRuns: 200 });
+});
+
+const declared = new Set(declaredFields(builtInProtocols).map(({ name }) => name));
+
+function expectSoundTree(bytes, options) {
+  const { nodes, labels, summary } = decode(bytes, options);
+  const unsound = nodes.filter(
+    ({ field, start, length }) =>
+      !(start >= 0 && length >= 0 && start + length <= bytes.length) ||
+      !(declared.has(field.name) || /^(data|_ws|frame)\b/.test(field.name)),
+  );
+  expect(unsound).toEqual([]);
+  expect([...labels, ...Object.values(summary)].join('\n')).not.toMatch(/undefined|NaN/);
+}
+
+test('random bytes give every protocol a tree that stays inside them', () => {
+  const property = fc.property(
+    fc.uint8Array({ maxLength: 90, size: 'max' }),
+    fc.nat(200),
+    (bytes, wireBytes) => {
+      for (const { route } of builtInProtocols) expectSoundTree(bytes, { route, wireBytes });
+    },
+  );
+  fc.assert(property, { seed, numRuns: 150 });
+});
+
+const validFrames = [
+  ...Object.values(trimChain),
+  ...Object.values(carriers).flatMap(({ frameWithCrc }) => Object.values(uetPackets).map(frameWithCrc)),
+  overIpv4(6, '0050 c000 00000001 00000002 8012 ffff 0000 0000 0101050a 00000001 00000002'),
+  overIpv6(0, '2b00 010400000000 3b02 0400 00000000 fd000000000000000000000000000009'),
+];
+
+const mutatedFrame = fc
+  .tuple(
+    fc.constantFrom(...validFrames),
+    fc.array(fc.tuple(fc.nat(120), fc.nat(255)), { maxLength: 5 }),
+    fc.option(fc.nat(160), { freq: 2 }),
+    fc.boolean(),
+  )
+  .map(([valid, changes, length, snapped]) => {
+    const bytes = valid.slice(0, length ?? undefined);
+    for (const [at, value] of changes) bytes[12 + at] = value;
+    return { bytes, wireBytes: snapped ? valid.length : bytes.length };
+  });
+
+test('mutated packets give a tree that stays inside them', () => {
+  const property = fc.property(mutatedFrame, ({ bytes, wireBytes }) => expectSoundTree(bytes, { wireBytes }));
+  fc.assert(property, { seed, numRuns: 2000 });
+});
+
+test('bytes past the captured end change nothing', () => {
+  const walk = ({ bytes, wireBytes }, filler) => {
+    const buffer = new Uint8Array(400).fill(filler);
+    buffer.set(bytes, 8);
+    const layers = [];
+    packet.dissect(buffer, 8, bytes.length, wireBytes, builtInProtocols[0].route, ({ route }, h) =>
+      layers.push([route, h.start, h.payloadStart, h.end, h.limit]),
+    );
+    return [layers, packet.stop, packet.promisesMore, packet.payloadStart].join();
+  };
+  const property = fc.property(mutatedFrame, (frame) => walk(frame, 0) === walk(frame, 0xff));
+  fc.assert(property, { seed, numRuns: 2000 });
+});
+
+test('a capture of mutated packets is indexed, listed and dissected to its end', () => {
+  const property = fc.property(fc.array(mutatedFrame, { minLength: 60, maxLength: 60 }), (frames) => {
+    expect(inspect(pcapOf(frames)).frames).toHaveLength(60);
+  });
+  fc.assert(property, { seed, numRuns: 40 });
+});
