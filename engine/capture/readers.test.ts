@@ -187,35 +187,51 @@ describe('a file past 4 GiB', () => {
   const size = u32(MAX_RECORD_BYTES);
   const contentBytes = u32(MAX_RECORD_BYTES - 16);
 
-  // A filler is written as its two ends. The hole between them takes no room on the disk.
-  test.each([
-    [
-      'pcap',
-      pcapHeader({ snapLength: MAX_RECORD_BYTES }),
-      bytesOf(u64(1), contentBytes, contentBytes),
-      u32(0),
-      pcapRecord(frame),
-    ],
-    ['pcapng', bytesOf(section(), interfaceBlock()), bytesOf(u32(0x7777), size), size, packetBlock(frame)],
-  ])('is indexed and read again at its end: %s', (_, start, fillerHead, fillerTail, last) => {
-    const folder = scratchFolder();
-    onTestFinished(folder.remove);
-    const path = join(folder.path, 'sparse');
-    const descriptor = openSync(path, 'w');
-    const write = (bytes, at) => writeSync(descriptor, bytes, 0, bytes.length, at);
-    let at = write(start, 0);
-    for (let i = 0; i < FILLERS; i++, at += MAX_RECORD_BYTES) {
-      write(fillerHead, at);
-      write(fillerTail, at + MAX_RECORD_BYTES - fillerTail.length);
-    }
-    write(last, at);
-    closeSync(descriptor);
+  /** Where each piece goes. A filler is only its two ends, with a hole between them. */
+  function extentsOf(start, fillerHead, fillerTail, last) {
+    const fillerAt = (index) => start.length + index * MAX_RECORD_BYTES;
+    const fillers = Array.from({ length: FILLERS }, (_, i) => [
+      [fillerAt(i), fillerHead],
+      [fillerAt(i + 1) - fillerTail.length, fillerTail],
+    ]);
+    return [[0, start], ...fillers.flat(), [fillerAt(FILLERS), last]];
+  }
 
-    const capture = Capture.open(path).indexAll();
-    const { count, offset } = capture.frames;
+  function expectLastPacket(capture, extents) {
+    const { count, offset } = capture.indexAll().frames;
     const { info } = new Inspector(capture).row(count);
     capture.close();
-    expect([offset.get(count), capture.notices]).toEqual([at, []]);
+    expect([offset.get(count), capture.notices]).toEqual([extents.at(-1)[0], []]);
     expect(info).toContain('PSN=65538');
+  }
+
+  test('is indexed and read again at its end: a sparse pcap file', () => {
+    const start = pcapHeader({ snapLength: MAX_RECORD_BYTES });
+    const extents = extentsOf(start, bytesOf(u64(1), contentBytes, contentBytes), u32(0), pcapRecord(frame));
+    const folder = scratchFolder();
+    onTestFinished(folder.remove);
+    const path = join(folder.path, 'sparse.pcap');
+    const descriptor = openSync(path, 'w');
+    for (const [at, bytes] of extents) writeSync(descriptor, bytes, 0, bytes.length, at);
+    closeSync(descriptor);
+    expectLastPacket(Capture.open(path), extents);
+  });
+
+  // Reading holes through the kernel takes seconds, and the file source is the same for both formats.
+  test('is indexed and read again at its end: pcapng from a computed source', () => {
+    const start = bytesOf(section(), interfaceBlock());
+    const extents = extentsOf(start, bytesOf(u32(0x7777), size), size, packetBlock(frame));
+    const fileBytes = extents.at(-1)[0] + extents.at(-1)[1].length;
+    function read(target, targetStart, wanted, position) {
+      const end = Math.min(position + wanted, fileBytes);
+      target.fill(0, targetStart, targetStart + end - position);
+      for (const [at, bytes] of extents) {
+        const from = Math.max(at, position);
+        if (from < Math.min(end, at + bytes.length))
+          target.set(bytes.subarray(from - at, end - at), targetStart + from - position);
+      }
+      return end - position;
+    }
+    expectLastPacket(new Capture({ size: fileBytes, read, close() {} }, 'test'), extents);
   });
 });
