@@ -9,7 +9,7 @@ import { createInterface } from 'node:readline';
 export const ROOT = resolve(import.meta.dirname, '..');
 export const COMMAND = join(ROOT, 'dist/node/cli.js');
 
-export const samplePath = (name) => join(ROOT, 'samples', `synthetic-${name}.pcap`);
+export const samplePath = (name: string) => join(ROOT, 'samples', `synthetic-${name}.pcap`);
 
 /** A new folder that `remove` deletes. */
 export function scratchFolder() {
@@ -17,7 +17,7 @@ export function scratchFolder() {
   return { path, remove: () => rmSync(path, { recursive: true, force: true }) };
 }
 
-export function spindrift(...args) {
+export function spindrift(...args: string[]) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [COMMAND, ...args], {
     encoding: 'utf8',
     maxBuffer: 2 ** 30,
@@ -26,7 +26,7 @@ export function spindrift(...args) {
 }
 
 /** Starts `spindrift serve` with preferences of its own, and resolves once it has printed its address. */
-export async function startServer(...args) {
+export async function startServer(...args: string[]) {
   const config = scratchFolder();
   const child = spawn(process.execPath, [COMMAND, 'serve', '--no-open', ...args], {
     env: { ...process.env, SPINDRIFT_CONFIG_DIR: config.path },

@@ -46,6 +46,7 @@ export function FieldTree({ fields: { roots, byKey }, analysisFirst }: Props): R
   const tree = useRef<HTMLDivElement>(null);
   const expanded = useFields((state) => state.expanded);
   const selectedKey = useFields((state) => state.selectedKey);
+  const reveals = useFields((state) => state.reveals);
   const parents = [...byKey.values()].filter(({ children }) => children.length > 0);
 
   useEffect(() => {
@@ -56,7 +57,7 @@ export function FieldTree({ fields: { roots, byKey }, analysisFirst }: Props): R
         ?.scrollIntoView({ block: 'nearest', inline: 'end' }),
     );
     return () => cancelAnimationFrame(request);
-  }, [selectedKey]);
+  }, [reveals]);
 
   function onExpandedChange(keys: Set<Key>): void {
     const changed = parents.filter((field) => keys.has(field.key) !== isExpanded(expanded, field));
@@ -79,6 +80,7 @@ export function FieldTree({ fields: { roots, byKey }, analysisFirst }: Props): R
       aria-label="Packet details"
       selectionMode="single"
       selectionBehavior="replace"
+      disallowEmptySelection
       selectedKeys={selectedKey === null ? [] : [selectedKey]}
       onSelectionChange={([key]) =>
         useFields.setState({ selectedKey: key === undefined ? null : String(key) })

@@ -7,9 +7,16 @@ interface FieldState {
   readonly expanded: Readonly<Record<string, boolean>>;
   readonly selectedKey: string | null;
   readonly hoveredKey: string | null;
+  /** Counts the selections made outside the tree, which it must scroll to. */
+  readonly reveals: number;
 }
 
-export const useFields = create<FieldState>(() => ({ expanded: {}, selectedKey: null, hoveredKey: null }));
+export const useFields = create<FieldState>(() => ({
+  expanded: {},
+  selectedKey: null,
+  hoveredKey: null,
+  reveals: 0,
+}));
 
 export const isAnalysis = ({ name }: KeyedField): boolean => /^flow$|\.analysis\b/.test(name);
 
@@ -24,7 +31,7 @@ export function setExpanded(fields: readonly KeyedField[], isOpen: boolean): voi
 
 export function revealField(field: KeyedField): void {
   setExpanded(ancestorsOf(field), true);
-  useFields.setState({ selectedKey: field.key });
+  useFields.setState(({ reveals }) => ({ selectedKey: field.key, reveals: reveals + 1 }));
 }
 
 export const hoverField = (field?: KeyedField): void =>

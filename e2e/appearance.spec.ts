@@ -1,0 +1,46 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect } from '@playwright/test';
+import { samplePath } from '../testing/command';
+import { field, gridRows, plot, screenLink, test } from './app';
+
+async function expectAccessible(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  expect(
+    serious.flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+    ),
+  ).toEqual([]);
+}
+
+for (const colorScheme of ['light', 'dark']) {
+  test(`no screen has a serious accessibility fault in the ${colorScheme} theme`, async ({
+    page,
+    launch,
+  }) => {
+    await page.emulateMedia({ colorScheme });
+    await launch();
+    await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme);
+    await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
+    await expectAccessible(page);
+    await page.getByRole('button', { name: /^Incast/ }).click();
+    await expect(plot(page, 'Throughput')).toBeVisible();
+    await expectAccessible(page);
+    await gridRows(page, 'Flows').first().click();
+    await gridRows(page, 'Loss episodes').first().getByRole('gridcell').first().click();
+    await expect(field(page, 'Trimmed by a switch')).toBeVisible();
+    await expectAccessible(page);
+    await screenLink(page, 'Packets').click();
+    await expect(gridRows(page, 'Packets').nth(3)).toContainText('UET');
+    await expectAccessible(page);
+  });
+}
+
+test('a chosen theme overrides the system and is remembered', async ({ page, launch }) => {
+  await launch(samplePath('healthy'));
+  await page.getByRole('button', { name: 'Theme' }).click();
+  await page.getByRole('menuitemradio', { name: 'Dark' }).click();
+  await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
+  await page.reload();
+  await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
+});

@@ -1,0 +1,35 @@
+import { expect } from '@playwright/test';
+import { samplePath } from '../testing/command';
+import { field, gridRows, screenLink, selectedFrame, test } from './app';
+
+test.beforeEach(async ({ page, launch }) => {
+  await launch(samplePath('incast'));
+  await screenLink(page, 'Packets').click();
+  await gridRows(page, 'Packets').first().click();
+});
+
+test('a byte selects its field, which stays selected in the next packet', async ({ page }) => {
+  await page.locator('.hex [data-offset="27"]').click();
+  await expect(field(page, /^Source: 198\.18/)).toHaveAttribute('aria-selected', 'true');
+  await expect(page.locator('.hex .selected')).toHaveText(['c6', '12', '00', /../]);
+  await gridRows(page, 'Packets').nth(1).click();
+  await expect.poll(() => selectedFrame(page)).toBe(2);
+  await expect(field(page, /^Source: 198\.18/)).toHaveAttribute('aria-selected', 'true');
+  await expect(page.getByText('ip.src, 4 bytes at offset 26')).toBeVisible();
+});
+
+test('a frame number in the analysis is a link', async ({ page }) => {
+  const link = page.getByRole('button', { name: /^\[Acknowledged in frame/ }).first();
+  const target = Number(/\d+/.exec(await link.innerText())[0]);
+  await link.click();
+  await expect.poll(() => selectedFrame(page)).toBe(target);
+  await expect(field(page, 'Acknowledges frame')).toBeAttached();
+});
+
+test('the list can be narrowed to the flow of the selected packet', async ({ page }) => {
+  await page.getByRole('button', { name: 'List only flow 1' }).click();
+  await expect(gridRows(page, 'Packets').nth(8)).toContainText('UET');
+  expect(new Set(await gridRows(page, 'Packets').locator('> :nth-child(7)').allInnerTexts())).toEqual(
+    new Set(['1']),
+  );
+});
