@@ -1,0 +1,30 @@
+/** `npm run screenshots`: retakes the pictures in the README and the docs. */
+import { join } from 'node:path';
+import { chromium } from '@playwright/test';
+import { chromiumPath, launchOptions, NO_CHROMIUM } from '../testing/chromium';
+import { ROOT, startServer } from '../testing/command';
+
+/** For the plots to arrive and be painted. */
+const SETTLE_MS = 800;
+
+if (!chromiumPath) throw new Error(NO_CHROMIUM);
+const server = await startServer();
+const browser = await chromium.launch(launchOptions);
+try {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, deviceScaleFactor: 1.5 });
+  async function shoot(name: string): Promise<void> {
+    await page.mouse.move(0, 0);
+    await page.waitForTimeout(SETTLE_MS);
+    await page.screenshot({ path: join(ROOT, 'docs/images', `${name}.png`) });
+  }
+  await page.goto(server.address);
+  await page.getByRole('button', { name: /^Incast/ }).click();
+  await shoot('overview');
+  await page.getByRole('gridcell').first().click();
+  await page.getByRole('gridcell', { name: /trim/ }).nth(4).click();
+  await page.getByRole('button', { name: 'Zoom out' }).click();
+  await shoot('flow');
+} finally {
+  await browser.close();
+  await server.stop();
+}
