@@ -50,7 +50,8 @@ export function prepareWorkload(frames: number): Workload {
   const scenario = scenarioFor(frames);
   const simulator = join(SAMPLES_FOLDER, 'simulator');
   const hash = createHash('sha256').update(JSON.stringify(scenario));
-  for (const file of readdirSync(simulator)) hash.update(readFileSync(join(simulator, file)));
+  for (const file of readdirSync(simulator).filter((name) => !name.endsWith('.test.ts')))
+    hash.update(readFileSync(join(simulator, file)));
   const folder = join(tmpdir(), 'spindrift-bench');
   const path = join(folder, `uet-${hash.digest('hex').slice(0, 12)}.pcap`);
   if (!existsSync(`${path}.json`)) {

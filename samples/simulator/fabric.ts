@@ -7,6 +7,7 @@ const MARK_FROM = 0.2;
 const MARK_ALWAYS = 0.8;
 /** Preamble, frame check sequence and the gap between frames. */
 const FRAMING_BYTES = 24;
+const MAX_OVERTAKING_BYTES = 16_384;
 
 export const spineOf = (spec: FabricSpec, source: number, destination: number, entropy: number): number =>
   mix(mix(source * 65_536 + destination) + entropy) % spec.spines;
@@ -24,6 +25,8 @@ class Port {
   private readonly data: SimPacket[] = [];
   private readonly priority: SimPacket[] = [];
   private busy = false;
+  /** Priority bytes sent since the waiting data last had a turn. */
+  private overtakingBytes = 0;
 
   constructor(
     private readonly fabric: Fabric,
@@ -42,12 +45,14 @@ class Port {
 
   private sendNext(): void {
     const { clock, hooks, spec } = this.fabric;
-    const isData = this.priority.length === 0;
+    // Under strict priority, stubs could fill a slow link, and their resends be trimmed, for ever.
+    const isData = this.priority.length === 0 || this.overtakingBytes > MAX_OVERTAKING_BYTES;
     const packet = (isData ? this.data : this.priority).shift();
     this.busy = packet !== undefined;
     if (!packet) return;
     const bytes = hooks.wireBytes(packet);
     if (isData) this.dataBytes -= bytes;
+    this.overtakingBytes = isData || this.data.length === 0 ? 0 : this.overtakingBytes + bytes;
     const sendingNs = Math.ceil(((bytes + FRAMING_BYTES) * 8) / this.gbps);
     clock.after(sendingNs, () => this.sendNext());
     clock.after(sendingNs + spec.linkDelayNs, () => this.onFarEnd(packet));

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { analyse } from '../../testing/analysis';
 import { anyScenario, simulate } from '../../testing/scenarios';
+import { DEFAULT_FABRIC, DEFAULT_TRANSPORT, DEFAULT_WIRE } from './scenario';
 
 /** Set `SPINDRIFT_SCENARIOS` to some thousands after changing the analysis. */
 const SCENARIOS = Number(process.env.SPINDRIFT_SCENARIOS ?? 60);
@@ -23,3 +24,15 @@ test(
     fc.assert(property, { seed: 1, numRuns: SCENARIOS, endOnFailure: true });
   },
 );
+
+test('a run ends even when its stubs alone could fill the slowest link', () => {
+  const { truth } = simulate({
+    seed: 1,
+    fabric: { ...DEFAULT_FABRIC, spines: 1, queueBytes: 38_000, slowSpineGbps: 25 },
+    wire: { ...DEFAULT_WIRE, trimBytes: 1024 },
+    transport: { ...DEFAULT_TRANSPORT, control: 'credit', initialWindow: 10 },
+    transfers: [4, 8, 9].map((from) => ({ from, to: 0, bytes: 200_000 })),
+    tap: 'receivers',
+  });
+  expect(truth.map(({ flow }) => flow.completion_ns)).not.toContain(null);
+});
