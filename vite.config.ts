@@ -19,6 +19,8 @@ function nodeBundles(input: Record<string, string>, format: 'es' | 'cjs'): Envir
         external: ['electron'],
         output: {
           format,
+          // V8 folds a top-level `const` into the code that reads it, but must load a `var` each time.
+          topLevelVar: false,
           entryFileNames: `[name].${extension}`,
           chunkFileNames: `[name]-[hash].${extension}`,
         },

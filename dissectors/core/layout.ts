@@ -111,16 +111,17 @@ export function fieldOf(header: Pick<Layout, 'fields'>, key: string): PlacedFiel
   return field;
 }
 
+function holds(condition: Condition, valueOf: (key: string) => number): boolean {
+  for (const key in condition) {
+    const wanted = condition[key];
+    if (typeof wanted === 'number' ? wanted !== valueOf(key) : !wanted.includes(valueOf(key))) return false;
+  }
+  return true;
+}
+
 /** Whether a conditional field is there, given a way to read the header's other fields. */
 export function applies(field: FieldSpec, valueOf: (key: string) => number): boolean {
-  const holds = (condition: Condition): boolean => {
-    for (const key in condition) {
-      const wanted = condition[key];
-      if (typeof wanted === 'number' ? wanted !== valueOf(key) : !wanted.includes(valueOf(key))) return false;
-    }
-    return true;
-  };
-  return (!field.when || holds(field.when)) && !(field.unless && holds(field.unless));
+  return (!field.when || holds(field.when, valueOf)) && !(field.unless && holds(field.unless, valueOf));
 }
 
 // Keys and numbers from a declaration end up in generated source, so they are checked here.

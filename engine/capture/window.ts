@@ -1,7 +1,7 @@
 import type { ByteSource } from './source';
 
 /** Large enough to make system calls negligible, small enough to stay in the processor's cache. */
-export const STREAMING_BYTES = 512 * 1024;
+export const STREAMING_BYTES = 128 * 1024;
 /** About a screenful of header-only packets. */
 export const SEEKING_BYTES = 16 * 1024;
 

@@ -44,7 +44,7 @@ export class FrameTable extends Table {
 
   /** Nanoseconds since 1970 for a value of `timeNs`; undefined where that is unknown. */
   epochNs(timeNs: number): bigint | undefined {
-    if (!Number.isFinite(timeNs)) return undefined;
+    if (!Number.isFinite(timeNs + this.baseSeconds)) return undefined;
     return toEpochNs(this.baseSeconds, this.baseNanoseconds) + BigInt(timeNs);
   }
 }
