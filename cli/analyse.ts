@@ -1,6 +1,6 @@
 import { Figures } from '../engine/figures/figures';
 import { Capture } from '../engine/index/capture';
-import { parseSettings } from '../engine/settings';
+import { createRegistry } from '../engine/decoding';
 import { UsageError } from '../engine/support/errors';
 import { Exit, tell } from './output';
 
@@ -35,7 +35,7 @@ export async function withCapture(
   work: (figures: Figures) => Promise<void> | void,
 ): Promise<void> {
   const capture = Capture.open(path, {
-    settings: parseSettings(options.option),
+    registry: createRegistry({ settings: options.option }),
     frameLimit: options.frameLimit,
   });
   try {

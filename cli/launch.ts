@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { resolve } from 'node:path';
 import { Capture } from '../engine/index/capture';
-import { parseSettings } from '../engine/settings';
+import { createRegistry } from '../engine/decoding';
 import { bundlePath } from '../engine/support/paths';
 import { onlyFile, type CommonOptions } from './analyse';
 import { findElectron } from './desktop';
@@ -29,9 +29,9 @@ function runElectron(path: string, args: readonly string[]): Promise<string | un
 
 /** Opens the window or, where that cannot be done, the same app in a browser. */
 export async function launch(files: string[], options: CommonOptions): Promise<void> {
-  const settings = parseSettings(options.option);
+  const registry = createRegistry({ settings: options.option });
   // A mistyped command or path is better reported here than in a window.
-  if (files.length > 0) Capture.open(onlyFile(files), { settings }).close();
+  if (files.length > 0) Capture.open(onlyFile(files), { registry }).close();
   const electron = findElectron(true);
   const args = [
     ...options.option.map((assignment) => `--option=${assignment}`),

@@ -1,6 +1,7 @@
 /** The commands and their flags. Each command's code is loaded only when it runs, to keep start-up short. */
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { allSettings } from '../engine/settings';
+import { builtInProtocols } from '../dissectors';
+import { settingsOf } from '../engine/settings';
 import { UsageError } from '../engine/support/errors';
 import { VERSION } from '../engine/support/version';
 import type { ReadOptions } from './read';
@@ -30,7 +31,9 @@ const formatOption = (): Option =>
   new Option('--format <format>', 'how to print the rows').choices(['table', 'json', 'csv']).default('table');
 
 const settingsHelp = (): string =>
-  `\nSettings, for -o:\n${allSettings.map(({ name, description, expects }) => `  ${name}: ${expects}\n      ${description}`).join('\n')}`;
+  `\nSettings, for -o:\n${settingsOf(builtInProtocols)
+    .map(({ name, description, expects }) => `  ${name}: ${expects}\n      ${description}`)
+    .join('\n')}`;
 
 async function runRoot(
   files: string[],

@@ -1,18 +1,24 @@
 import { builtInProtocols } from '../dissectors';
+import type { Protocol } from '../dissectors/core/protocol';
 import { SettingValues, type Setting } from '../dissectors/core/setting';
+import { captureSettings } from './capture/settings';
 import { capturePointSetting } from './flows/capture-point';
 import { lastHopDscpSetting, trimmedDscpSetting } from './flows/trimming';
 import { UsageError } from './support/errors';
 
-export const allSettings: readonly Setting[] = [
-  capturePointSetting,
-  trimmedDscpSetting,
-  lastHopDscpSetting,
-  ...builtInProtocols.flatMap((protocol) => protocol.settings ?? []),
+export const settingsOf = (protocols: readonly Protocol[]): Setting[] => [
+  ...new Set([
+    capturePointSetting,
+    ...captureSettings,
+    trimmedDscpSetting,
+    lastHopDscpSetting,
+    ...protocols.flatMap((protocol) => protocol.settings ?? []),
+  ]),
 ];
 
 /** Reads assignments of the form `name:value`, as `-o` takes them. */
-export function parseSettings(assignments: readonly string[]): SettingValues {
+export function parseSettings(assignments: readonly string[], protocols = builtInProtocols): SettingValues {
+  const allSettings = settingsOf(protocols);
   const chosen = new Map<Setting, unknown>();
   for (const assignment of assignments) {
     const colon = assignment.indexOf(':');

@@ -8,14 +8,14 @@ import { summariseFlow } from '../engine/figures/flows';
 import { messagesOf, summariseMessage } from '../engine/figures/messages';
 import { Capture } from '../engine/index/capture';
 import { Inspector } from '../engine/packets/inspector';
-import { parseSettings } from '../engine/settings';
+import { createRegistry } from '../engine/decoding';
 import { pcapOf } from './packets';
 
 const flatten = (nodes) => nodes.flatMap((node) => [node, ...flatten(node.children ?? [])]);
 
 /** `settings` are written as `-o` takes them. */
 export function analyse(bytes, ...settings) {
-  const capture = new Capture(memorySource(bytes), 'test.pcap', { settings: parseSettings(settings) });
+  const capture = new Capture(memorySource(bytes), 'test.pcap', { registry: createRegistry({ settings }) });
   const figures = new Figures(capture.indexAll());
   const { model } = figures;
   const inspector = new Inspector(capture);

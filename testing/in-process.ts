@@ -4,11 +4,11 @@ import { memorySource } from '../engine/capture/source';
 import { Figures } from '../engine/figures/figures';
 import { Capture } from '../engine/index/capture';
 import { Inspector } from '../engine/packets/inspector';
-import { parseSettings } from '../engine/settings';
+import { createRegistry } from '../engine/decoding';
 
 /** `file` is a path or a file's bytes; `settings` are as `-o` takes them. */
 export function inspect(file, ...settings) {
-  const options = { settings: parseSettings(settings) };
+  const options = { registry: createRegistry({ settings }) };
   const capture =
     typeof file === 'string' ? Capture.open(file, options) : new Capture(memorySource(file), 'test', options);
   try {

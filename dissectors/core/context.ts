@@ -11,6 +11,9 @@ export const fact = <T>(name: string, fallback: T): Fact<T> => ({ name, fallback
 /** A switch cut this packet short. Its bytes alone may not show that. */
 export const wasTrimmed = fact('trimmed', false);
 
+/** Bytes of frame check sequence that end the frame on the wire, where the file says. */
+export const fcsBytes = fact<number | undefined>('fcs_bytes', undefined);
+
 /** Bytes that are not in the frame as they stand, such as a reassembled message. */
 export interface DerivedBuffer {
   readonly title: string;

@@ -10,6 +10,9 @@ export type FieldType =
   | 'string'
   /** Nanoseconds; printed as seconds. */
   | 'time'
+  /** Nanoseconds since 1970, as a BigInt; printed as a date in UTC. */
+  | 'date'
+  | 'double'
   /** The number of another frame, which the tree shows as a link. */
   | 'framenum'
   /** Present or absent, with no value. */
@@ -31,6 +34,8 @@ export interface FieldDisplay {
   /** Print in hexadecimal with this many digits. */
   readonly hex?: number;
   readonly unit?: string;
+  /** For the few fields that tshark prints in a way of their own. */
+  readonly print?: (value: NonNullable<FieldValue>) => string;
   /** For a field whose presence deserves attention. */
   readonly severity?: Severity;
   /** A remark on the value, shown in brackets after it. */

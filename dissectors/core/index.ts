@@ -1,5 +1,5 @@
 /** All that is needed to describe a protocol. */
-export { fact, wasTrimmed } from './context';
+export { fact, fcsBytes, wasTrimmed } from './context';
 export {
   bytes,
   flag,
@@ -12,15 +12,15 @@ export {
   uint,
   uint64,
 } from './field';
-export type { ValueNames } from './field';
+export type { FieldInfo, FieldValue, ValueNames } from './field';
 export { layout } from './layout';
 export type { Header, Layout } from './layout';
 export type { Packet } from './packet';
 export { protocol } from './protocol';
 export type { PartSink, Protocol } from './protocol';
 export { readUint16, readWord } from './read';
-export { choiceSetting, numbersSetting } from './setting';
-export { NO_ROUTE, table } from './table';
+export { booleanSetting, choiceSetting, numbersSetting } from './setting';
+export { asDestination, NO_ROUTE, portTable, table } from './table';
 export type { Route } from './table';
 export { layoutsOf, listOptions } from './options';
 export type { OptionList } from './options';

@@ -30,12 +30,26 @@ export function formatSeconds(ns: number | bigint): string {
   return `${whole < 0n ? '-' : ''}${digits.slice(0, -9)}.${digits.slice(-9)}`;
 }
 
+const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
+
+/** In tshark's form, such as `Jan  2, 2026 03:04:05.000000006 UTC`. */
+export function formatDate(epochNs: bigint): string {
+  const fraction = ((epochNs % 1_000_000_000n) + 1_000_000_000n) % 1_000_000_000n;
+  const date = new Date(Number((epochNs - fraction) / 1_000_000n));
+  if (Number.isNaN(date.getTime())) return 'Not representable';
+  const day = `${MONTHS[date.getUTCMonth()]} ${String(date.getUTCDate()).padStart(2)}, ${date.getUTCFullYear()}`;
+  return `${day} ${date.toISOString().slice(-13, -5)}.${String(fraction).padStart(9, '0')} UTC`;
+}
+
 /** The value as `tshark -T fields` prints it. */
 export function printedValue({ field, value }: TreeNode): string {
   if (value === undefined) return field.type === 'protocol' ? field.name : '1';
+  if (field.print) return field.print(value);
   if (typeof value === 'string') return value;
   if (value instanceof Uint8Array) return formatHexBytes(value);
   if (field.type === 'time') return formatSeconds(value);
+  if (field.type === 'date') return formatDate(BigInt(value));
+  if (field.type === 'double') return String(Number(Number(value).toPrecision(15)));
   return field.hex === undefined ? String(value) : `0x${value.toString(16).padStart(field.hex, '0')}`;
 }
 

@@ -40,12 +40,18 @@ export class Packet {
   serial = 0;
 
   readonly settings: SettingValues;
+  private readonly routes: Uint16Array;
   private readonly views = new Map<Layout, View>();
   private readonly walk: Walker;
 
   constructor(registry: Registry) {
     this.settings = registry.settings;
+    this.routes = registry.routes;
     this.walk = generateWalker(registry.protocols, registry.routes, this);
+  }
+
+  isClaimed(route: Route): boolean {
+    return this.routes[route] > 0;
   }
 
   /** The view of a header's innermost occurrence. Bind it once; it follows the packet. */

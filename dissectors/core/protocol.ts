@@ -1,3 +1,4 @@
+import type { FieldInfo, FieldValue } from './field';
 import { layout, type FieldSpecs, type Header, type Layout, type LayoutSpec } from './layout';
 import type { Packet } from './packet';
 import type { Setting } from './setting';
@@ -9,6 +10,12 @@ export interface PartSink {
   add(part: Layout, start: number, length?: number): void;
   /** Like `add`, for a part that ends the payload. */
   addTrailer(part: Layout, start: number): void;
+  /** For what no fixed layout describes, such as a name or a line of text. `text` replaces its label. */
+  value(field: FieldInfo, value: FieldValue, start: number, length: number, text?: string): void;
+  /** Like `value`; what is added to the sink that it returns goes beneath it. */
+  branch(field: FieldInfo, value: FieldValue, start: number, length: number, text?: string): PartSink;
+  /** A value that is worked out, and lies on no bytes. */
+  generated(field: FieldInfo, value?: FieldValue): void;
 }
 
 /** The keys of the fields for the Source and Destination columns. */
@@ -54,6 +61,8 @@ interface Description {
   readonly otherwise?: Route;
   /** The layouts that `listParts` and `listLeftover` may add. */
   readonly parts?: readonly Layout[];
+  /** The fields that they may add as values. */
+  readonly values?: readonly FieldInfo[];
   readonly settings?: readonly Setting[];
 }
 

@@ -4,6 +4,8 @@ export interface Setting<T = unknown> {
   readonly fallback: T;
   /** What a valid value looks like, for messages and help. */
   readonly expects: string;
+  /** Every valid value, where they are few. The settings dialog offers them. */
+  readonly choices?: readonly string[];
   /** Undefined when the text is no valid value. */
   parse(text: string): T | undefined;
 }
@@ -51,7 +53,23 @@ export function choiceSetting<const T extends string>(
     name,
     description,
     fallback: choices[0],
+    choices,
     expects: `one of ${choices.join(', ')}`,
     parse: (text) => spellings.get(text.trim().toLowerCase()),
+  };
+}
+
+const TRUTHS = new Map([
+  ['true', true],
+  ['false', false],
+]);
+
+export function booleanSetting(name: string, description: string, fallback: boolean): Setting<boolean> {
+  return {
+    name,
+    description,
+    fallback,
+    expects: 'true or false',
+    parse: (text) => TRUTHS.get(text.trim().toLowerCase()),
   };
 }

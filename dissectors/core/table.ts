@@ -20,11 +20,16 @@ export const routeCount = (): number => routesAllocated;
 export interface Claim {
   readonly table: Table;
   readonly keys: readonly number[] | Setting<readonly number[]>;
+  /** For a protocol whose source port is entropy, and so must never select it. */
+  readonly destinationOnly?: boolean;
 }
 
 export interface Table {
   readonly name: string;
+  readonly size: number;
   lookup(key: number): Route;
+  /** Only in a table of ports: the route that a key has as a source port. */
+  lookupSource?(key: number): Route;
   claim(...keys: number[]): Claim;
   /** For code points that are the operator's choice. */
   claimBySetting(setting: Setting<readonly number[]>): Claim;
@@ -36,9 +41,27 @@ export function table(name: string, bits: number): Table {
   const first = allocateRoutes(size);
   const self: Table = {
     name,
+    size,
     lookup: (key) => (key >= 0 && key < size ? first + key : NO_ROUTE),
     claim: (...keys) => ({ table: self, keys }),
     claimBySetting: (setting) => ({ table: self, keys: setting }),
   };
   return self;
 }
+
+export interface PortTable extends Table {
+  /** The destination port decides. The source port counts only where nothing claims that, as in a reply. */
+  between(source: number, destination: number, claims: { isClaimed(route: Route): boolean }): Route;
+}
+
+export function portTable(name: string): PortTable {
+  const destinations = table(name, 16);
+  const sources = table(name, 16);
+  const between: PortTable['between'] = (source, destination, claims) => {
+    const route = destinations.lookup(destination);
+    return claims.isClaimed(route) ? route : sources.lookup(source);
+  };
+  return Object.assign(destinations, { between, lookupSource: (key: number) => sources.lookup(key) });
+}
+
+export const asDestination = (claim: Claim): Claim => ({ ...claim, destinationOnly: true });

@@ -1,5 +1,5 @@
 import { wasTrimmed, type PacketContext } from './context';
-import type { FieldInfo } from './field';
+import type { FieldInfo, FieldValue } from './field';
 import { fieldNodes } from './field-nodes';
 import type { Header, Layout } from './layout';
 import { generatedNode, type TreeNode } from './node';
@@ -115,7 +115,25 @@ class TreeBuilder {
 
   private sinkFor(layerNode: TreeNode, limit: number): PartSink {
     let group: TreeNode | undefined;
+    const addValue = (
+      field: FieldInfo,
+      value: FieldValue,
+      start: number,
+      length: number,
+      text?: string,
+    ): TreeNode => {
+      const place = {
+        start: start - this.packet.start,
+        length: Math.max(0, Math.min(length, limit - start)),
+      };
+      const node = { field, value, buffer: this.buffer, ...place, children: [], text };
+      layerNode.children.push(node);
+      return node;
+    };
     return {
+      value: addValue,
+      branch: (...description) => this.sinkFor(addValue(...description), limit),
+      generated: (field, value) => layerNode.children.push(generatedNode(field, value)),
       add: (part, start, length = part.fixedBytes) => {
         const nodes = this.partNodes(part, start, length, limit);
         if (group && start - this.packet.start >= group.start + group.length) group = undefined;

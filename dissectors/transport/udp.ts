@@ -15,7 +15,7 @@ export const udp = protocol({
   },
   // A length of 0 marks a jumbogram. One past the IP packet's end is what trimming leaves, and no error.
   span: (h) => h.length || h.enclosingEnd - h.start,
-  next: (h) => udpPort.lookup(h.dstport),
+  next: (h, packet) => udpPort.between(h.srcport, h.dstport, packet),
   heading: (h) => `Src Port: ${h.srcport}, Dst Port: ${h.dstport}`,
   summary: (h) => `${h.srcport} → ${h.dstport} Len=${Math.max(0, h.end - h.start - 8)}`,
 });

@@ -1,4 +1,5 @@
 import {
+  asDestination,
   protocol,
   readUint16,
   reserved,
@@ -36,7 +37,7 @@ const common = {
 
 export const uetOverUdp = protocol({
   ...common,
-  on: [udpPort.claimBySetting(udpPortsSetting)],
+  on: [asDestination(udpPort.claimBySetting(udpPortsSetting))],
   settings: [udpPortsSetting, crcSetting],
   fields: {},
 });

@@ -25,6 +25,8 @@ export class CaptureRecord {
   start = 0;
   capturedBytes = 0;
   wireBytes = 0;
+  /** Of frame check sequence, within `wireBytes`; undefined where the file does not say. */
+  fcsBytes: number | undefined = undefined;
   /** Since 1970; NaN for a record without a timestamp. */
   seconds = 0;
   nanoseconds = 0;

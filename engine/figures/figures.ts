@@ -3,6 +3,7 @@ import { Flag } from '../flows/events';
 import type { Flow } from '../flows/flow';
 import type { FlowModel } from '../flows/model';
 import type { Capture } from '../index/capture';
+import type { FrameSet } from '../index/frame-set';
 import { UsageError } from '../support/errors';
 import { Timeline } from './timeline';
 
@@ -16,7 +17,11 @@ export class Figures {
   private delays?: { samples: Int32Array; ends: Int32Array; sorted: Uint8Array };
   private lastTimeline?: Timeline;
 
-  constructor(readonly capture: Capture) {
+  /** With `shown`, timelines and so all plots hold only those frames. A flow's totals are always of the whole flow. */
+  constructor(
+    readonly capture: Capture,
+    readonly shown?: FrameSet,
+  ) {
     this.model = capture.model;
     this.revision = capture.revision;
   }
@@ -60,7 +65,7 @@ export class Figures {
 
   /** One flow is looked at at a time, so only the last timeline is kept. */
   timeline(flow: Flow): Timeline {
-    if (this.lastTimeline?.flow !== flow) this.lastTimeline = new Timeline(this.model, flow);
+    if (this.lastTimeline?.flow !== flow) this.lastTimeline = new Timeline(this.model, flow, this.shown);
     return this.lastTimeline;
   }
 

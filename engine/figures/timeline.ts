@@ -1,6 +1,7 @@
 import type { TimeWindow } from '../../display/track';
 import type { Flow } from '../flows/flow';
 import type { FlowModel } from '../flows/model';
+import type { FrameSet } from '../index/frame-set';
 
 /** The first index whose value is at least `value`, in values that rise. */
 export function lowerBound(values: ArrayLike<number>, value: number): number {
@@ -24,16 +25,19 @@ export class Timeline {
   constructor(
     model: FlowModel,
     readonly flow: Flow,
+    shown?: FrameSet,
   ) {
     const { timeNs } = model.frames;
-    this.frames = new Int32Array(flow.packets);
+    const frames = new Int32Array(flow.packets);
+    let count = 0;
     let inOrder = true;
-    for (let frame = flow.firstFrame, count = 0, latestNs = -Infinity; frame <= flow.lastFrame; frame++) {
-      if (model.events.flow.get(frame) !== flow.id) continue;
-      this.frames[count++] = frame;
+    for (let frame = flow.firstFrame, latestNs = -Infinity; frame <= flow.lastFrame; frame++) {
+      if (model.events.flow.get(frame) !== flow.id || shown?.has(frame) === false) continue;
+      frames[count++] = frame;
       inOrder &&= timeNs.get(frame) >= latestNs;
       latestNs = timeNs.get(frame);
     }
+    this.frames = frames.subarray(0, count);
     this.timedFrames = inOrder
       ? this.frames
       : this.frames

@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import { builtInProtocols } from '../../dissectors';
 import { Registry } from '../../dissectors/core/registry';
-import { SettingValues } from '../../dissectors/core/setting';
 import { linkType } from '../../dissectors/tables';
 import { openReader } from '../capture/open';
 import { NO_LINK_TYPE, type Notice, type RecordReader } from '../capture/record';
@@ -10,6 +9,7 @@ import type { Analyzer } from '../flows/analyzer';
 import { MAX_FLOWS, TooManyFlows, type FlowModel } from '../flows/model';
 import { learnTrimRules, TrimRules } from '../flows/trimming';
 import { FileError } from '../support/errors';
+import { Annotations } from './annotations';
 import { FrameTable } from './frames';
 import { Pass } from './pass';
 
@@ -19,7 +19,7 @@ const FRAMES_PER_STEP = 16_384;
 const MAX_FRAMES = 0x7fffffff;
 
 export interface CaptureOptions {
-  readonly settings?: SettingValues;
+  readonly registry?: Registry;
   /** Read no more than this many frames. */
   readonly frameLimit?: number;
 }
@@ -30,6 +30,7 @@ export type Phase = 'reading' | 'rereading' | 'done' | 'cancelled';
 /** An open capture file and its index, which grows with each `step`. The file stays on disk. */
 export class Capture {
   readonly frames = new FrameTable();
+  readonly annotations = new Annotations();
   readonly registry: Registry;
   /** The first pass's reader, which knows every section and interface. */
   readonly reader: RecordReader;
@@ -42,10 +43,10 @@ export class Capture {
   constructor(
     private readonly source: ByteSource,
     readonly name: string,
-    { settings = new SettingValues(), frameLimit = MAX_FRAMES }: CaptureOptions = {},
+    { registry = new Registry(builtInProtocols), frameLimit = MAX_FRAMES }: CaptureOptions = {},
   ) {
-    this.registry = new Registry(builtInProtocols, settings);
-    this.trimRules = TrimRules.fromSettings(settings);
+    this.registry = registry;
+    this.trimRules = TrimRules.fromSettings(registry.settings);
     this.frameLimit = Math.min(frameLimit, MAX_FRAMES);
     this.reader = openReader(source, name);
     this.pass = new Pass(this.reader, this.frames, this.registry, this.trimRules);

@@ -7,11 +7,11 @@ import { analysisFieldsOf, flowFields } from './analysis-fields';
 import { frameFields } from './frame-fields';
 
 /** Every field that a tree can hold, under each of its filter names. */
-export function fieldCatalogue(): Map<string, FieldInfo> {
+export function fieldCatalogue(protocols = builtInProtocols): Map<string, FieldInfo> {
   const transports = builtInAnalyzers.flatMap((analyzer) => analyzer.analysedTransports);
   const fields: FieldInfo[] = [
     ...Object.values(frameFields),
-    ...declaredFields(builtInProtocols),
+    ...declaredFields(protocols),
     ...Object.values(treeFields),
     ...Object.values(flowFields),
     ...transports.flatMap((transport) => Object.values(analysisFieldsOf(transport))),

@@ -1,4 +1,4 @@
-import { PacketContext, wasTrimmed } from '../../dissectors/core/context';
+import { fcsBytes, PacketContext, wasTrimmed } from '../../dissectors/core/context';
 import type { TreeNode } from '../../dissectors/core/node';
 import { Packet } from '../../dissectors/core/packet';
 import { summarise, type PacketSummary } from '../../dissectors/core/summary';
@@ -71,7 +71,7 @@ export class Inspector {
     const reread = this.reread(frame);
     const own = this.dissectable(frame, reread);
     const flow = model.flowOf(frame);
-    for (const analyzer of flow ? analyzers : []) {
+    for (const analyzer of frame <= model.frame ? analyzers : []) {
       own.context.derivedBuffers.push(
         ...(analyzer.deriveBuffers?.(frame, (other) => this.moveTo(other)) ?? []),
       );
@@ -97,8 +97,9 @@ export class Inspector {
     if (model.flowOf(frame)) {
       const flags = model.events.flags.get(frame);
       if (kindOf(flags) !== Kind.nack && flags & Flag.trimmed) context.set(wasTrimmed, true);
-      for (const analyzer of analyzers) analyzer.fillContext?.(frame, context);
     }
+    context.set(fcsBytes, record.fcsBytes);
+    if (frame <= model.frame) for (const analyzer of analyzers) analyzer.fillContext?.(frame, context);
     return {
       bytes: record.bytes.slice(record.start, record.start + record.capturedBytes),
       wireBytes: record.wireBytes,

@@ -32,7 +32,11 @@ export function captureTracks(figures: Figures, view: View): Track[] {
     (frames.latestNs - frames.earliestNs) / frames.count,
     true,
   );
-  for (let frame = 1; frame <= events.count; frame++) bins.add(frame, frames.timeNs.get(frame));
+  const { shown } = figures;
+  for (let index = 0; index < (shown?.count ?? events.count); index++) {
+    const frame = shown?.at(index) ?? index + 1;
+    if (frame <= events.count) bins.add(frame, frames.timeNs.get(frame));
+  }
   const fabricFlows = flows.filter((flow) => flow.delivery.fabric);
   const throughput = throughputTrack(
     bins,

@@ -1,7 +1,7 @@
 /** The worker thread that owns one capture. It indexes in short steps, and answers calls between them. */
 import { parentPort, workerData } from 'node:worker_threads';
 import { Capture } from '../index/capture';
-import { parseSettings } from '../settings';
+import { createRegistry } from '../decoding';
 import { FileError, reasonOf, UsageError } from '../support/errors';
 import { OPENING, type Call, type Reply, type WorkerInput } from './messages';
 import { createCommands } from './queries';
@@ -22,7 +22,7 @@ function reply(id: number, work: () => unknown): void {
 
 reply(OPENING, () => {
   const { path, name, settings } = workerData as WorkerInput;
-  const capture = Capture.open(path, { settings: parseSettings(settings) }, name);
+  const capture = Capture.open(path, { registry: createRegistry({ settings }) }, name);
   const commands = createCommands(capture);
   port.on('message', (call: Call) => reply(call.id, () => commands[call.name](call.params as never)));
   const indexMore = (): void => {
