@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type EnvironmentOptions } from 'vite';
@@ -29,6 +31,15 @@ function nodeBundles(input: Record<string, string>, format: 'es' | 'cjs'): Envir
   };
 }
 
+/** The types of `spindrift/plugin`. */
+function writePluginTypes(): void {
+  rmSync(at('dist/types'), { recursive: true, force: true });
+  const compiler = at('node_modules/typescript/bin/tsc');
+  execFileSync(process.execPath, [compiler, '-p', at('tsconfig.plugin.json')], { stdio: 'inherit' });
+  // Their imports have no extensions, which Node's style of resolution allows only in CommonJS.
+  writeFileSync(at('dist/types/package.json'), '{ "type": "commonjs" }\n');
+}
+
 export default defineConfig({
   root: at('renderer'),
   base: './',
@@ -52,6 +63,7 @@ export default defineConfig({
   builder: {
     async buildApp(builder) {
       for (const name of ['client', 'node', 'preload']) await builder.build(builder.environments[name]);
+      writePluginTypes();
     },
   },
 });

@@ -1,12 +1,25 @@
+import { resolve } from 'node:path';
 import { Figures } from '../engine/figures/figures';
 import { Capture } from '../engine/index/capture';
-import { createRegistry } from '../engine/decoding';
+import { createRegistry, type Decoding } from '../engine/decoding';
+import { folderPlugins } from '../engine/plugins';
 import { UsageError } from '../engine/support/errors';
 import { Exit, tell } from './output';
 
 export interface CommonOptions {
   readonly option: readonly string[];
+  readonly decodeAs: readonly string[];
+  readonly plugin: readonly string[];
+  /** Only for the app: keep reading a file that grows. */
+  readonly follow?: boolean;
 }
+
+/** The flags and the plugin folder. The app's stored settings have no say, so that scripts are reproducible. */
+export const decodingOf = ({ option, decodeAs, plugin }: CommonOptions): Decoding => ({
+  settings: option,
+  decodeAs,
+  plugins: [...folderPlugins(), ...plugin.map((path) => resolve(path))],
+});
 
 /** Smaller files are read before a bar could be seen. */
 const PROGRESS_FROM_BYTES = 64 * 1024 * 1024;
@@ -35,7 +48,7 @@ export async function withCapture(
   work: (figures: Figures) => Promise<void> | void,
 ): Promise<void> {
   const capture = Capture.open(path, {
-    registry: createRegistry({ settings: options.option }),
+    registry: createRegistry(decodingOf(options)),
     frameLimit: options.frameLimit,
   });
   try {

@@ -23,8 +23,17 @@ function wholeNumber(flags: string, description: string, min: number, max = Numb
   });
 }
 
-const settingOption = (): Option =>
-  repeatable('-o, --option <name:value>', 'change a setting; "spindrift --help" lists them');
+function addCommonOptions(command: Command): Command {
+  return command
+    .addOption(repeatable('-o, --option <name:value>', 'change a setting; "spindrift --help" lists them'))
+    .addOption(
+      repeatable('-d, --decode-as <rule>', 'decode a port or type as a protocol: udp.port==9000,uet'),
+    )
+    .addOption(repeatable('--plugin <file.ts>', 'add the protocols of a plugin; it runs as code'))
+    .option('--no-cache', 'ignore any saved index (none is kept)');
+}
+
+const followOption = (): Option => new Option('--follow', 'in the app, keep reading a file that grows');
 const flowOption = (): Option =>
   wholeNumber('--flow <id>', 'only this flow, by its id in "spindrift flows"', 0);
 const formatOption = (): Option =>
@@ -67,22 +76,21 @@ export function createProgram(): Command {
     .option('-x', 'print each packet’s bytes')
     .addOption(wholeNumber('-c <count>', 'read only this many packets', 1))
     .option('-n', 'do not resolve names (none ever is)')
-    .addOption(settingOption())
+    .addOption(followOption())
     .addHelpText('after', settingsHelp)
     .action(runRoot);
+  addCommonOptions(program);
 
-  // A setting may stand before the command's name as well as after it.
+  // These may stand before the command's name as well as after it.
   const command = (name: string, description: string): Command =>
-    program
-      .command(name)
-      .description(description)
-      .addOption(settingOption())
-      .hook('preAction', (self) => {
+    addCommonOptions(program.command(name).description(description)).hook('preAction', (self) => {
+      for (const key of ['option', 'decodeAs', 'plugin'])
         self.setOptionValue(
-          'option',
-          [program, self].flatMap((each) => each.getOptionValue('option') as string[]),
+          key,
+          [program, self].flatMap((each) => each.getOptionValue(key) as string[]),
         );
-      });
+      if (program.getOptionValue('follow')) self.setOptionValue('follow', true);
+    });
 
   command('flows', 'list the flows of a capture')
     .argument('<file...>', 'the capture')
@@ -111,6 +119,7 @@ export function createProgram(): Command {
     .argument('[file...]', 'a capture to open')
     .addOption(wholeNumber('--port <number>', 'the port; any free one if not given', 0, 65535))
     .option('--no-open', 'do not open a browser')
+    .addOption(followOption())
     .action(async (files: string[], options: ServeOptions) =>
       (await import('./serve')).serve(files, options),
     );

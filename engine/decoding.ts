@@ -1,7 +1,9 @@
 import { builtInProtocols } from '../dissectors';
 import { Registry } from '../dissectors/core/registry';
 import { parseDecodeAs } from './decode-as';
+import { loadPlugins, type PluginStatus } from './plugins';
 import { parseSettings } from './settings';
+import { UsageError } from './support/errors';
 
 /** The user's say in how packets are decoded, as text, so that it can be stored and sent to a worker. */
 export interface Decoding {
@@ -9,15 +11,31 @@ export interface Decoding {
   readonly settings?: readonly string[];
   /** As `-d` takes them. */
   readonly decodeAs?: readonly string[];
-  /** Paths of plugin files. */
+  /** Paths of plugin files. Callers add `folderPlugins()` to those that the user names. */
   readonly plugins?: readonly string[];
 }
 
-export function createRegistry({ settings = [], decodeAs = [] }: Decoding = {}): Registry {
-  const protocols = builtInProtocols;
-  return new Registry(
-    protocols,
-    parseSettings(settings, protocols),
-    decodeAs.map((rule) => parseDecodeAs(rule, protocols)),
-  );
+const statusByRegistry = new WeakMap<Registry, PluginStatus>();
+
+/** Plugins come last, so their claims win over the built-in ones. */
+export function createRegistry({ settings = [], decodeAs = [], plugins = [] }: Decoding = {}): Registry {
+  const added = loadPlugins(plugins, builtInProtocols);
+  const protocols = [...builtInProtocols, ...added.protocols];
+  try {
+    const registry = new Registry(
+      protocols,
+      parseSettings(settings, protocols),
+      decodeAs.map((rule) => parseDecodeAs(rule, protocols)),
+    );
+    statusByRegistry.set(registry, added.status);
+    return registry;
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    // The missing setting or protocol may be that of a skipped plugin.
+    throw new UsageError([error, ...added.status.skipped].map(({ message }) => message).join(' '));
+  }
 }
+
+/** Which plugin files a registry holds, and which were skipped and why. */
+export const pluginStatusOf = (registry: Registry): PluginStatus =>
+  statusByRegistry.get(registry) ?? { loaded: [], skipped: [] };

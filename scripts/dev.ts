@@ -11,11 +11,15 @@ if ('on' in watcher) {
   );
 }
 
-await serve(process.argv.slice(2), { option: [], open: true }, async (server, base) => {
-  const vite = await createServer({
-    base,
-    logLevel: 'info',
-    server: { middlewareMode: true, hmr: { server } },
-  });
-  return vite.middlewares;
-});
+await serve(
+  process.argv.slice(2),
+  { option: [], decodeAs: [], plugin: [], open: true },
+  async (server, base) => {
+    const vite = await createServer({
+      base,
+      logLevel: 'info',
+      server: { middlewareMode: true, hmr: { server } },
+    });
+    return vite.middlewares;
+  },
+);
