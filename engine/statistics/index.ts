@@ -1,0 +1,11 @@
+export { conversations } from './conversations';
+export type { ConversationRow } from './conversations';
+export { endpoints } from './endpoints';
+export type { EndpointRow } from './endpoints';
+export { expertInformation, FIRST_FRAMES, SEVERITIES_WORST_FIRST } from './expert';
+export type { ExpertRow } from './expert';
+export { protocolHierarchy } from './hierarchy';
+export type { HierarchyNode } from './hierarchy';
+export { ADDRESS_KINDS, MAX_ROWS } from './parties';
+export type { AddressKind, Rows } from './parties';
+export type { Tally } from './tally';
