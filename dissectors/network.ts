@@ -8,9 +8,15 @@ import {
   hopByHopOptions,
   routingHeader,
 } from './ip/ipv6-extensions';
+import { arp } from './link/arp';
 import { ethernet } from './link/ethernet';
+import { llc } from './link/llc';
 import { serviceVlan, vlan } from './link/vlan';
 import { udp } from './transport/udp';
+import { geneve } from './tunnel/geneve';
+import { gre } from './tunnel/gre';
+import { mpls, pseudowireControlWord } from './tunnel/mpls';
+import { vxlan, vxlanGpe } from './tunnel/vxlan';
 
 /** Links, IP with its control protocols and tunnels, and UDP. */
 export const networkProtocols: readonly Protocol[] = [
@@ -25,4 +31,12 @@ export const networkProtocols: readonly Protocol[] = [
   fragmentHeader,
   authenticationHeader,
   udp,
+  llc,
+  arp,
+  mpls,
+  pseudowireControlWord,
+  gre,
+  vxlan,
+  vxlanGpe,
+  geneve,
 ];

@@ -20,6 +20,11 @@ export interface DerivedBuffer {
   readonly bytes: Uint8Array;
   /** Where their dissection starts. */
   readonly route: Route;
+  /**
+   * For the payload of a reassembled datagram: the network header that belongs before it. Such a buffer
+   * continues its frame, so it also fills the Protocol and Info columns.
+   */
+  readonly networkHeader?: { readonly bytes: Uint8Array; readonly route: Route };
 }
 
 /**

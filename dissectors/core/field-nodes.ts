@@ -40,7 +40,7 @@ export function fieldNodes(layout: Layout, header: Header, packet: Packet, buffe
     while (enclosing.length > 0 && !contains(enclosing.at(-1)!.field, field)) enclosing.pop();
     const siblings = enclosing.at(-1)?.children ?? nodes;
     siblings.push(node);
-    enclosing.push({ field, children: node.children });
+    if (!field.hidden) enclosing.push({ field, children: node.children });
     for (const derived of layout.derived) {
       const value = derived.after === field.key && header.present ? derived.value(header, packet) : undefined;
       if (value === undefined) continue;

@@ -38,6 +38,8 @@ export interface FieldDisplay {
   readonly print?: (value: NonNullable<FieldValue>) => string;
   /** For a field whose presence deserves attention. */
   readonly severity?: Severity;
+  /** Only for filters and columns: a displayed tree leaves it out. */
+  readonly hidden?: boolean;
   /** A remark on the value, shown in brackets after it. */
   readonly explain?: (value: number) => string | undefined;
 }

@@ -22,7 +22,7 @@ import type { Route } from './table';
 /** A header's view as the core sees it: movable. */
 export type View = { -readonly [K in keyof Header]: Header[K] } & { seenIn: number };
 export type LayerVisitor = (protocol: Protocol, header: Header) => void;
-export type Walker = (route: Route, visit?: LayerVisitor) => void;
+export type Walker = (route: Route, start: number, end: number, limit: number, visit?: LayerVisitor) => void;
 
 function compile(values: Record<string, unknown>, body: string): unknown {
   // oxlint-disable-next-line typescript/no-implied-eval
@@ -110,6 +110,11 @@ function networkSource(protocol: Protocol): string {
     net.hopLimit = ${numberSource(field('hopLimit'))};`;
 }
 
+const payloadEndSource = (call: string): string =>
+  `if (p.outerLinkStart < 0 && net.addressBytes === 0) p.outerLinkStart = h.start;
+  const payloadEnd = ${call};
+  if (payloadEnd < end) { end = payloadEnd > at ? payloadEnd : at; if (limit > end) limit = end; }`;
+
 function caseSource(protocol: Protocol, id: number): string {
   const call = (hook: string): string => `protocol${id}.${hook}(h, p)`;
   const stop = (reason: Stop): string =>
@@ -139,7 +144,11 @@ function caseSource(protocol: Protocol, id: number): string {
     ${networkSource(protocol)}
     if (limit - at < size) ${stop(Stop.cutShort)}
     h.payloadStart = at += size;
-    if (visit !== undefined) visit(protocol${id}, h);
+    ${when('payloadEnd' in protocol, payloadEndSource(call('payloadEnd')))}
+    if (visit !== undefined) {
+      visit(protocol${id}, h);
+      ${when('quote' in protocol, `p.quote = ${call('quote')};`)}
+    }
     id = ${'next' in protocol ? `routes[${call('next')}]` : 0};
     break;
   }`;
@@ -154,9 +163,9 @@ export function generateWalker(protocols: readonly Protocol[], routes: Uint16Arr
   });
   return compile(
     values,
-    `return function walk(route, visit) {
+    `return function walk(route, at, end, limit, visit) {
       const b = p.bytes, serial = p.serial;
-      let at = p.start, end = p.wireEnd, limit = p.capturedEnd, id = routes[route];
+      let id = routes[route];
       walk: for (let depth = 0; id > 0; depth++) {
         if (depth === ${MAX_LAYERS}) { p.stop = ${Stop.tooDeep}; break; }
         switch (id) { ${protocols.map((protocol, index) => caseSource(protocol, index + 1)).join('\n')} }

@@ -94,3 +94,10 @@ export function forEachNode(
     forEachNode(node.children, visit, depth + 1);
   }
 }
+
+/** The tree as it is displayed. */
+export function withoutHidden(nodes: readonly TreeNode[]): TreeNode[] {
+  return nodes
+    .filter((node) => !node.field.hidden)
+    .map((node) => ({ ...node, children: withoutHidden(node.children) }));
+}

@@ -1,6 +1,7 @@
-import { PacketContext, type ReadonlyContext } from './context';
+import { fcsBytes, PacketContext, type ReadonlyContext } from './context';
 import { generateView, generateWalker, type LayerVisitor, type View, type Walker } from './generate';
 import type { FieldSpecs, Header, Layout } from './layout';
+import type { Quote } from './protocol';
 import type { Registry } from './registry';
 import type { SettingValues } from './setting';
 import { Stop } from './stop';
@@ -38,6 +39,16 @@ export class Packet {
   payloadLimit = 0;
   /** Tells this packet's headers from those left in the views by earlier packets. */
   serial = 0;
+  /** The `fcsBytes` fact, or -1 for unknown. Indexing has no context, and sets this itself. */
+  declaredFcsBytes = -1;
+  /** Where the link header starts that was on the wire, rather than in a tunnel; -1 without one. */
+  outerLinkStart = -1;
+  /** What the last layer quotes. Only a dissection with a visitor looks for it. */
+  quote: Quote | undefined;
+  /** With `quote`: what follows its last header, unless it ends inside one. */
+  quotedPayload: { readonly start: number; readonly end: number } | undefined;
+  /** The layer being visited lies in a quote. */
+  isQuoted = false;
 
   readonly settings: SettingValues;
   private readonly routes: Uint16Array;
@@ -82,6 +93,19 @@ export class Packet {
     route: Route,
     visit?: LayerVisitor,
   ): void {
+    this.network.addressBytes = 0;
+    this.dissectPayload(bytes, start, capturedBytes, wireBytes, route, visit);
+  }
+
+  /** Like `dissect`, but keeps `network`, whose header must lie in `bytes` before `start`. */
+  dissectPayload(
+    bytes: Uint8Array,
+    start: number,
+    capturedBytes: number,
+    wireBytes: number,
+    route: Route,
+    visit?: LayerVisitor,
+  ): void {
     this.bytes = bytes;
     this.start = start;
     this.capturedEnd = start + capturedBytes;
@@ -89,7 +113,32 @@ export class Packet {
     this.serial = (this.serial + 1) & 0x3fffffff;
     this.stop = Stop.finished;
     this.promisesMore = false;
-    this.network.addressBytes = 0;
-    this.walk(route, visit);
+    this.outerLinkStart = -1;
+    if (visit === undefined) this.walk(route, start, this.wireEnd, this.capturedEnd, undefined);
+    else this.walkVisiting(route, visit);
+  }
+
+  private walkVisiting(route: Route, visit: LayerVisitor): void {
+    this.declaredFcsBytes = this.context.get(fcsBytes) ?? -1;
+    this.quote = this.quotedPayload = undefined;
+    this.walk(route, this.start, this.wireEnd, this.capturedEnd, visit);
+    if (this.quote) this.walkQuote(this.quote, visit);
+  }
+
+  /** A quote is expected to end early, so it leaves the packet's own outcome and addresses as they were. */
+  private walkQuote(quote: Quote, visit: LayerVisitor): void {
+    const { stop, promisesMore, payloadStart, payloadEnd, payloadLimit } = this;
+    const network = Object.assign(new NetworkLayer(), this.network);
+    this.isQuoted = true;
+    try {
+      const limit = Math.min(quote.end, payloadLimit);
+      if (quote.start < limit) this.walk(quote.route, quote.start, quote.end, limit, visit);
+    } finally {
+      const quotedPayload =
+        this.stop === Stop.finished ? { start: this.payloadStart, end: this.payloadLimit } : undefined;
+      Object.assign(this, { stop, promisesMore, payloadStart, payloadEnd, payloadLimit });
+      Object.assign(this, { quote, quotedPayload, isQuoted: false });
+      Object.assign(this.network, network);
+    }
   }
 }

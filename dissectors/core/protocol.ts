@@ -31,7 +31,14 @@ export interface NetworkFields<Key extends string = string> extends AddressField
   readonly hopLimit: Key;
 }
 
-/** Hooks are pure. `accepts`, `length`, `span` and `next` run for every packet and must not allocate. */
+/** Another packet's first bytes, as an error report holds them. */
+export interface Quote {
+  readonly route: Route;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Hooks are pure. `accepts`, `length`, `span`, `payloadEnd` and `next` run for every packet and must not allocate. */
 export interface Hooks<H> {
   /** For a shared code point: whether these bytes are this protocol at all. */
   accepts?(header: H, packet: Packet): boolean;
@@ -39,7 +46,11 @@ export interface Hooks<H> {
   length?(header: H, packet: Packet): number;
   /** Bytes in header and payload together, as a length field declares them. */
   span?(header: H, packet: Packet): number;
+  /** For a link whose own trailer follows the payload: where that begins. `listLeftover` gets the rest. */
+  payloadEnd?(header: H, packet: Packet): number;
   next?(header: H, packet: Packet): Route;
+  /** For a last layer. The tree and filters see the quoted headers; flows and columns never do. */
+  quote?(header: H, packet: Packet): Quote | undefined;
   /** Text for the Info column. Runs only for rows that are shown. */
   summary?(header: H, packet: Packet): string;
   /** Whether the decode of this header rests on one source. The tree then says so. */

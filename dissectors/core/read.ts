@@ -37,3 +37,12 @@ export function readField(field: PlacedField, bytes: Uint8Array, start: number, 
     }
   }
 }
+
+const utf8 = new TextDecoder();
+
+/** UTF-8 text, which ends at the first zero byte if there is one. */
+export function readText(bytes: Uint8Array, start: number, end: number): string {
+  const text = bytes.subarray(start, Math.max(start, end));
+  const zeroAt = text.indexOf(0);
+  return utf8.decode(zeroAt < 0 ? text : text.subarray(0, zeroAt));
+}

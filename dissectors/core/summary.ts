@@ -1,3 +1,5 @@
+import { dissectDerived } from './derived';
+import type { LayerVisitor } from './generate';
 import { fieldOf } from './layout';
 import type { Packet } from './packet';
 import { readField } from './read';
@@ -14,14 +16,15 @@ export interface PacketSummary {
 export function summarise(packet: Packet, frame: Dissectable): PacketSummary {
   const summary: PacketSummary = { source: '', destination: '', protocol: '', info: '' };
   packet.context = frame.context;
-  packet.dissect(frame.bytes, 0, frame.bytes.length, frame.wireBytes, frame.route, (protocol, header) => {
+  const visit: LayerVisitor = (protocol, header) => {
+    if (packet.isQuoted) return;
     if (protocol.column) summary.protocol = protocol.column;
     if (!header.present) return;
     const addresses = protocol.network ?? protocol.addresses;
     for (const end of addresses ? (['source', 'destination'] as const) : []) {
       summary[end] = readField(
         fieldOf(protocol, addresses![end]),
-        frame.bytes,
+        packet.bytes,
         header.start,
         header.end,
       ) as string;
@@ -30,7 +33,10 @@ export function summarise(packet: Packet, frame: Dissectable): PacketSummary {
     // The headers of one protocol, such as UET's, share the line.
     if (protocol.column) summary.info = text;
     else if (text) summary.info = summary.info ? `${summary.info} · ${text}` : text;
-  });
+  };
+  packet.dissect(frame.bytes, 0, frame.bytes.length, frame.wireBytes, frame.route, visit);
+  for (const derived of frame.context.derivedBuffers)
+    if (derived.networkHeader) dissectDerived(packet, derived, visit);
   const problem = problemOf(packet);
   if (problem) summary.info = `${summary.info} [${problem.title}]`.trimStart();
   return summary;

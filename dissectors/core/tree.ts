@@ -1,7 +1,10 @@
 import { wasTrimmed, type PacketContext } from './context';
+import { dissectDerived } from './derived';
 import type { FieldInfo, FieldValue } from './field';
 import { fieldNodes } from './field-nodes';
+import type { LayerVisitor } from './generate';
 import type { Header, Layout } from './layout';
+import { leftoverStart, positionOf, type PlacedLayer } from './leftover';
 import { generatedNode, type TreeNode } from './node';
 import type { Packet } from './packet';
 import type { PartSink, Protocol } from './protocol';
@@ -43,8 +46,7 @@ export function problemOf(packet: Packet): FieldInfo | undefined {
   return packet.promisesMore || packet.context.get(wasTrimmed) ? treeFields.shortened : treeFields.malformed;
 }
 
-interface OpenLayer {
-  readonly protocol: Protocol;
+interface OpenLayer extends PlacedLayer {
   readonly header: Header;
   readonly node: TreeNode;
 }
@@ -54,6 +56,8 @@ class TreeBuilder {
   private readonly layers: OpenLayer[] = [];
   private readonly trailers: { parent: TreeNode; nodes: TreeNode[] }[] = [];
   private trailerStart = Infinity;
+  /** The layer that holds a quote, and how many layers lie outside the quote. */
+  private quoting?: { readonly node: TreeNode; readonly depth: number };
 
   constructor(
     private readonly packet: Packet,
@@ -61,22 +65,28 @@ class TreeBuilder {
   ) {}
 
   addLayer(protocol: Protocol, header: Header): void {
-    this.offerLeftover(header);
+    if (this.packet.isQuoted) this.quoting ??= { node: this.layers.at(-1)!.node, depth: this.layers.length };
     const node = this.titledNode(protocol, header);
     if (header.present && protocol.experimental?.(header)) {
       node.text += ' [experimental]';
     }
     const parent = this.enclosingNode(protocol.within);
-    (parent?.children ?? this.roots).push(node);
+    ((parent ?? this.quoting?.node)?.children ?? this.roots).push(node);
     // A header that only groups others, such as `uet`, covers them.
     if (parent) parent.length = node.start + node.length - parent.start;
-    this.layers.push({ protocol, header, node });
+    this.layers.push({ protocol, header, node, position: positionOf(header) });
     if (header.present) protocol.listParts?.(header, this.packet, this.sinkFor(node, header.limit));
   }
 
   finish(): void {
     const problem = problemOf(this.packet);
-    if (!problem || this.packet.stop === Stop.tooDeep) this.addPayload();
+    const { payloadStart, payloadLimit, quotedPayload, stop } = this.packet;
+    if (this.quoting) {
+      this.layers.length = this.quoting.depth;
+      if (quotedPayload) this.addData(this.quoting.node.children, quotedPayload.start, quotedPayload.end);
+    }
+    if (!problem || stop === Stop.tooDeep) this.addData(this.roots, payloadStart, payloadLimit);
+    this.listLeftovers();
     for (const { parent, nodes } of this.trailers) parent.children.push(...nodes);
     if (!problem) return;
     const header = this.layers.at(-1)?.protocol.info.title;
@@ -149,22 +159,30 @@ class TreeBuilder {
   }
 
   /** Gives the bytes past an inner layer's end, such as Ethernet padding, to the layer that owns them. */
-  private offerLeftover(inner: Header): void {
-    for (let i = this.layers.length - 1; i >= 0; i--) {
-      const { protocol, header, node } = this.layers[i];
-      if (header === inner || header.limit <= inner.end) return;
-      if (protocol.listLeftover)
-        return protocol.listLeftover(header, this.packet, inner.end, this.sinkFor(node, header.limit));
-      if ('span' in protocol) return;
-    }
+  private listLeftovers(): void {
+    const { layers, packet } = this;
+    layers.forEach(({ protocol, header, node, position }, index) => {
+      if (!protocol.listLeftover) return;
+      const start = leftoverStart(layers, index, packet.payloadEnd);
+      if (start >= position.limit) return;
+      // A later layer of the same protocol may have moved the view.
+      const innermost = positionOf(header);
+      protocol.listLeftover(
+        Object.assign(header, position),
+        packet,
+        start,
+        this.sinkFor(node, position.limit),
+      );
+      Object.assign(header, innermost);
+    });
   }
 
-  private addPayload(): void {
-    const { bytes, start, payloadStart, payloadLimit } = this.packet;
+  private addData(siblings: TreeNode[], payloadStart: number, payloadLimit: number): void {
+    const { bytes, start } = this.packet;
     const value = bytes.subarray(payloadStart, Math.min(payloadLimit, this.trailerStart));
     if (value.length === 0) return;
     const place = { buffer: this.buffer, start: payloadStart - start, length: value.length };
-    this.roots.push({
+    siblings.push({
       ...place,
       field: treeFields.payload,
       value: undefined,
@@ -180,16 +198,18 @@ class TreeBuilder {
 /** The tree of a frame, followed by the trees of the buffers that the engine derived from it. */
 export function buildTree(packet: Packet, frame: Dissectable): TreeNode[] {
   packet.context = frame.context;
-  const derived = frame.context.derivedBuffers.map((buffer) => ({
-    ...buffer,
-    wireBytes: buffer.bytes.length,
-  }));
-  return [frame, ...derived].flatMap(({ bytes, wireBytes, route }, buffer) => {
+  const { bytes, wireBytes, route, context } = frame;
+  const treeOf = (buffer: number, dissect: (visit: LayerVisitor) => void): TreeNode[] => {
     const builder = new TreeBuilder(packet, buffer);
-    packet.dissect(bytes, 0, bytes.length, wireBytes, route, (protocol, header) =>
-      builder.addLayer(protocol, header),
-    );
+    dissect((protocol, header) => builder.addLayer(protocol, header));
     builder.finish();
     return builder.roots;
+  };
+  let roots = treeOf(0, (visit) => packet.dissect(bytes, 0, bytes.length, wireBytes, route, visit));
+  context.derivedBuffers.forEach((derived, index) => {
+    // The whole datagram takes the place of the last fragment's share of it.
+    if (derived.networkHeader) roots = roots.filter((node) => node.field !== treeFields.payload);
+    roots.push(...treeOf(index + 1, (visit) => dissectDerived(packet, derived, visit)));
   });
+  return roots;
 }

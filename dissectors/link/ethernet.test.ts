@@ -20,7 +20,7 @@ test('zeros up to 60 bytes are padding, and what follows is a trailer', () => {
 });
 
 test('a trailer that starts before byte 60 stays in one piece', () => {
-  const { fields } = decode(bytesOf(overIpv4(59), 'ab'.repeat(30)));
+  const { fields } = decode(bytesOf(overIpv4(59), 'ab'.repeat(30)), { settings: ['eth.fcs:never'] });
   expect([fields['eth.padding'], fields['eth.trailer']]).toEqual([undefined, 'ab'.repeat(30)]);
 });
 

@@ -1,21 +1,57 @@
-import { protocol, uint } from '../core';
+import { booleanSetting, protocol, uint, valueField, type Header, type Packet } from '../core';
+import { ChecksumStatus, statusOfSum, transportSum } from '../ip/checksum';
+import { calculatedChecksum, checksumVerdict } from '../ip/checksum-fields';
 import { ipProtocol, udpPort } from '../tables';
+
+const UDP = 17;
+const HEADER_BYTES = 8;
+
+const checkSetting = booleanSetting('udp.check_checksum', 'Verify UDP checksums.', false);
+const zeroSetting = booleanSetting(
+  'udp.ignore_ipv6_zero_checksum',
+  'Accept a UDP checksum of zero over IPv6, which tunnels may use.',
+  false,
+);
+const payload = valueField('udp.payload', 'Payload', 'bytes');
+
+type Datagram = Header & { checksum: number };
+
+const sumOf = (h: Datagram, packet: Packet): number | undefined =>
+  h.checksum !== 0 && packet.settings.get(checkSetting) ? transportSum(packet, h, UDP) : undefined;
+
+function statusOf(h: Datagram, packet: Packet): ChecksumStatus {
+  if (h.checksum !== 0) return statusOfSum(sumOf(h, packet));
+  const isRequired =
+    packet.network.addressBytes === 16 && !packet.isQuoted && !packet.settings.get(zeroSetting);
+  return isRequired ? ChecksumStatus.illegal : ChecksumStatus.absent;
+}
 
 export const udp = protocol({
   name: 'udp',
   title: 'User Datagram Protocol',
   column: 'UDP',
   spec: 'RFC 768',
-  on: [ipProtocol.claim(17)],
+  on: [ipProtocol.claim(UDP)],
+  settings: [checkSetting, zeroSetting],
   fields: {
     srcport: uint(16, 'Source port', { also: ['udp.port'] }),
     dstport: uint(16, 'Destination port', { also: ['udp.port'] }),
     length: uint(16, 'Length', { unit: 'bytes' }),
     checksum: uint(16, 'Checksum', { hex: 4, explain: (sum) => (sum === 0 ? 'not used' : undefined) }),
   },
+  derived: {
+    checksum_calculated: calculatedChecksum(sumOf),
+    ...checksumVerdict('udp.checksum.bad', statusOf),
+  },
   // A length of 0 marks a jumbogram. One past the IP packet's end is what trimming leaves, and no error.
   span: (h) => h.length || h.enclosingEnd - h.start,
   next: (h, packet) => udpPort.between(h.srcport, h.dstport, packet),
   heading: (h) => `Src Port: ${h.srcport}, Dst Port: ${h.dstport}`,
-  summary: (h) => `${h.srcport} → ${h.dstport} Len=${Math.max(0, h.end - h.start - 8)}`,
+  summary: (h) => `${h.srcport} → ${h.dstport} Len=${Math.max(0, h.end - h.start - HEADER_BYTES)}`,
+  values: [payload],
+  listParts(h, { bytes }, sink) {
+    const value = bytes.subarray(h.payloadStart, h.limit);
+    if (value.length > 0)
+      sink.value(payload, value, h.payloadStart, value.length, `Payload (${value.length} bytes)`);
+  },
 });

@@ -39,7 +39,7 @@ test('what switches rewrite, and the UDP checksum, are not covered', () => {
 test('the CRC is placed by the IP length, not by the end of the frame', () => {
   expect(decode(bytesOf(original, 'deadbeef')).fields).toMatchObject({
     'uet.crc.status': '1',
-    'eth.trailer': 'deadbeef',
+    'eth.fcs': '0xdeadbeef',
   });
 });
 

@@ -34,6 +34,7 @@ export class Pass {
       if (!reader.next()) return false;
       if (model.frame === frames.count) frames.add(record);
       const wireBytes = frames.wireBytes.get(model.frame + 1);
+      packet.declaredFcsBytes = record.fcsBytes ?? -1;
       packet.dissect(
         record.bytes,
         record.start,
