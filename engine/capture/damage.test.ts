@@ -61,13 +61,7 @@ describeWith(['captures'], 'damaged and foreign files', () => {
     ['refuse/web-page.pcap', 'web page'],
     ['refuse/zero-bytes.pcap', 'is empty'],
     ['damaged/crlf.pcapng', 'text-mode'],
-    ['damaged/cut.pcap.gz', 'with gzip'],
-    ['other-formats/native.erf', 'an ERF capture'],
-    ['other-formats/provenance.erf', 'an ERF capture'],
     ['other-formats/solaris.snoop', 'Solaris snoop'],
-    ['compressed/sll.pcap.gz', 'with gzip'],
-    ['compressed/example.pcapng.zst', 'with zstd'],
-    ['made/two-frames.pcap.lz4', 'with lz4'],
   ])('%s is refused by name', (file, words) => {
     expect(() => inspect(capturePath('formats', file))).toThrow(words);
   });

@@ -6,12 +6,7 @@ const decompress = (tool: string): string => `Decompress it first (${tool} -d).`
 
 /** Signatures are matched against the file's first bytes as Latin-1 text. */
 const SIGNATURES: readonly (readonly [signature: string | RegExp, description: string, advice: string])[] = [
-  ['\x1f\x8b', 'compressed with gzip', decompress('gzip')],
-  ['\x28\xb5\x2f\xfd', 'compressed with zstd', decompress('zstd')],
-  ['\x04\x22\x4d\x18', 'compressed with lz4', decompress('lz4')],
   ['\x02\x21\x4c\x18', 'compressed with legacy lz4', decompress('lz4')],
-  // oxlint-disable-next-line no-control-regex
-  [/^[\x50-\x5f]\x2a\x4d\x18/, 'compressed with zstd or lz4', 'Decompress it first.'],
   ['BZh', 'compressed with bzip2', decompress('bzip2')],
   ['\xfd7zXZ\0', 'compressed with xz', decompress('xz')],
   ['snoop\0\0\0', 'a Solaris snoop capture', CONVERT],
@@ -40,7 +35,6 @@ const SIGNATURES: readonly (readonly [signature: string | RegExp, description: s
 
 /** These formats have no signature. */
 const EXTENSIONS: readonly (readonly [extension: string, description: string, advice: string])[] = [
-  ['.erf', 'an ERF capture', CONVERT],
   ['.etl', 'a Windows event trace (ETL)', 'Convert it with etl2pcapng or pktmon.'],
 ];
 
@@ -52,5 +46,5 @@ export function describeForeignFile(name: string, firstBytes: Uint8Array): strin
     SIGNATURES.find(([signature]) =>
       typeof signature === 'string' ? text.startsWith(signature) : signature.test(text),
     ) ?? EXTENSIONS.find(([extension]) => name.toLowerCase().endsWith(extension));
-  return known ? `${known[1]}. ${known[2]}` : 'not a pcap or pcapng capture.';
+  return known ? `${known[1]}. ${known[2]}` : 'not a pcap or pcapng capture, nor ERF.';
 }

@@ -1,46 +1,43 @@
-import { PCAP_HEADER_BYTES, PCAP_NANOSECOND_MAGIC, PCAP_RECORD_HEADER_BYTES } from './pcap';
+import {
+  PCAP_HEADER_BYTES,
+  PCAP_MICROSECOND_MAGIC,
+  PCAP_NANOSECOND_MAGIC,
+  PCAP_RECORD_HEADER_BYTES,
+} from './pcap';
+import { Pieces } from './pieces';
 
-const PIECE_BYTES = 1024 * 1024;
 const ETHERNET = 1;
 
-/** Builds a little-endian nanosecond pcap file of Ethernet frames, in pieces. */
+/** Builds a little-endian pcap file, in pieces. */
 export class PcapWriter {
-  private readonly pieces: Uint8Array[] = [];
-  private bytes = new Uint8Array(PIECE_BYTES);
-  private view = new DataView(this.bytes.buffer);
-  private at = PCAP_HEADER_BYTES;
-
-  constructor(private readonly snapLength: number) {
-    this.view.setUint32(0, PCAP_NANOSECOND_MAGIC, true);
-    this.view.setUint16(4, 2, true);
-    this.view.setUint16(6, 4, true);
-    this.view.setUint32(16, snapLength, true);
-    this.view.setUint32(20, ETHERNET, true);
+  constructor(
+    private readonly snapLength: number,
+    linkWord = ETHERNET,
+    private readonly tickNs: 1 | 1000 = 1,
+    private readonly pieces = new Pieces(),
+  ) {
+    const magic = tickNs === 1 ? PCAP_NANOSECOND_MAGIC : PCAP_MICROSECOND_MAGIC;
+    pieces.reserve(PCAP_HEADER_BYTES).uint32(magic).uint16(2).uint16(4);
+    pieces.uint32(0).uint32(0).uint32(snapLength).uint32(linkWord);
   }
 
   /** Stores as much of `frame` as the snapshot length allows. `nanoseconds` may exceed a second. */
   add(seconds: number, nanoseconds: number, frame: Uint8Array, wireBytes = frame.length): void {
-    const stored = frame.subarray(0, this.snapLength);
-    const recordBytes = PCAP_RECORD_HEADER_BYTES + stored.length;
-    if (this.at + recordBytes > this.bytes.length) this.startPiece(recordBytes);
-    this.view.setUint32(this.at, seconds + Math.floor(nanoseconds / 1e9), true);
-    this.view.setUint32(this.at + 4, nanoseconds % 1e9, true);
-    this.view.setUint32(this.at + 8, stored.length, true);
-    this.view.setUint32(this.at + 12, wireBytes, true);
-    this.bytes.set(stored, this.at + PCAP_RECORD_HEADER_BYTES);
-    this.at += recordBytes;
+    this.addWhole(seconds, nanoseconds, frame.subarray(0, this.snapLength), wireBytes);
+  }
+
+  addWhole(seconds: number, nanoseconds: number, stored: Uint8Array, wireBytes: number): void {
+    this.pieces
+      .reserve(PCAP_RECORD_HEADER_BYTES + stored.length)
+      .uint32(seconds + Math.floor(nanoseconds / 1e9))
+      .uint32((nanoseconds % 1e9) / this.tickNs)
+      .uint32(stored.length)
+      .uint32(wireBytes)
+      .bytes(stored);
   }
 
   /** Hands over what was added since the last call. */
   take(): Uint8Array[] {
-    this.startPiece(0);
-    return this.pieces.splice(0);
-  }
-
-  private startPiece(neededBytes: number): void {
-    this.pieces.push(this.bytes.subarray(0, this.at));
-    this.bytes = new Uint8Array(Math.max(PIECE_BYTES, neededBytes));
-    this.view = new DataView(this.bytes.buffer);
-    this.at = 0;
+    return this.pieces.takeAll();
   }
 }

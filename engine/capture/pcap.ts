@@ -1,23 +1,18 @@
 import { MICROSECONDS, NANOSECONDS, TickClock } from './clock';
+import { FileReader, type ReaderInput } from './file-reader';
 import { MAX_INTERFACES_AND_SECTIONS, MAX_RECORD_BYTES, USUAL_MAX_RECORD_BYTES } from './limits';
-import {
-  CaptureRecord,
-  Notices,
-  partAt,
-  type CaptureInterface,
-  type Notice,
-  type RecordReader,
-  type RereadRecord,
-} from './record';
-import type { ByteSource } from './source';
-import { FileWindow, SEEKING_BYTES, STREAMING_BYTES } from './window';
+import { CaptureRecord, partAt, type CaptureInterface, type RereadRecord } from './record';
+import { SEEKING_BYTES, type FileWindow } from './window';
 
 export const PCAP_HEADER_BYTES = 24;
 export const PCAP_RECORD_HEADER_BYTES = 16;
 export const PCAP_NANOSECOND_MAGIC = 0xa1b23c4d;
+export const PCAP_MICROSECOND_MAGIC = 0xa1b2c3d4;
+/** In the link word: its top four bits give the FCS length, in units of two bytes. */
+export const FCS_DECLARED = 0x04000000;
 
 const VARIANTS = new Map([
-  [0xa1b2c3d4, { resolution: MICROSECONDS, recordHeaderBytes: PCAP_RECORD_HEADER_BYTES }],
+  [PCAP_MICROSECOND_MAGIC, { resolution: MICROSECONDS, recordHeaderBytes: PCAP_RECORD_HEADER_BYTES }],
   [PCAP_NANOSECOND_MAGIC, { resolution: NANOSECONDS, recordHeaderBytes: PCAP_RECORD_HEADER_BYTES }],
   [0xa1b2cd34, { resolution: MICROSECONDS, recordHeaderBytes: 24 }],
 ]);
@@ -35,7 +30,7 @@ interface Segment {
   readonly source: CaptureInterface;
 }
 
-const Outcome = { read: 0, endOfFile: 1, cutShort: 2, tooLong: 3, zeros: 4, fileHeader: 5 } as const;
+const Outcome = { read: 0, outOfBytes: 1, tooLong: 2, zeros: 3, fileHeader: 4 } as const;
 type Outcome = (typeof Outcome)[keyof typeof Outcome];
 
 /** Version 2.4 as one 32-bit word, read in the same byte order as it was written or in the other. */
@@ -44,7 +39,7 @@ const isVersionWord = (word: number): boolean =>
 
 function readRecord(window: FileWindow, segment: Segment, record: CaptureRecord): Outcome {
   const { littleEndian, recordHeaderBytes } = segment;
-  if (!window.has(recordHeaderBytes)) return window.available === 0 ? Outcome.endOfFile : Outcome.cutShort;
+  if (!window.has(recordHeaderBytes)) return Outcome.outOfBytes;
   const { view, at } = window;
   const seconds = view.getUint32(at, littleEndian);
   const fraction = view.getUint32(at + 4, littleEndian);
@@ -53,12 +48,13 @@ function readRecord(window: FileWindow, segment: Segment, record: CaptureRecord)
   if (isVersionWord(fraction) && isPcapMagic(view, at)) return Outcome.fileHeader;
   if (capturedBytes > segment.maxRecordBytes) return Outcome.tooLong;
   if (capturedBytes === 0 && window.isZero(2 * recordHeaderBytes)) return Outcome.zeros;
-  if (!window.has(recordHeaderBytes + capturedBytes)) return Outcome.cutShort;
+  if (!window.has(recordHeaderBytes + capturedBytes)) return Outcome.outOfBytes;
   record.offset = window.position;
   record.bytes = window.bytes;
   record.start = window.at + recordHeaderBytes;
   record.capturedBytes = capturedBytes;
   record.wireBytes = wireBytes;
+  record.fcsBytes = segment.source.fcsBytes;
   record.seconds = seconds;
   record.nanoseconds = fraction * segment.tickNs;
   record.source = segment.source;
@@ -66,27 +62,16 @@ function readRecord(window: FileWindow, segment: Segment, record: CaptureRecord)
   return Outcome.read;
 }
 
-export class PcapReader implements RecordReader {
+export class PcapReader extends FileReader {
   readonly format = 'pcap';
-  readonly record = new CaptureRecord();
-  readonly interfaces: CaptureInterface[] = [];
-  private readonly log = new Notices();
-  readonly notices: readonly Notice[] = this.log.list;
   private readonly segments: Segment[] = [];
   private segment: Segment;
-  private readonly window: FileWindow;
-  private readonly seekingWindow: FileWindow;
 
   /** The source starts with a whole pcap header. */
-  constructor(source: ByteSource) {
-    this.window = new FileWindow(source, STREAMING_BYTES);
-    this.seekingWindow = new FileWindow(source, SEEKING_BYTES);
+  constructor(input: ReaderInput) {
+    super(input);
     this.window.has(PCAP_HEADER_BYTES);
     this.segment = this.readFileHeader();
-  }
-
-  get position(): number {
-    return this.window.position;
   }
 
   next(): boolean {
@@ -95,16 +80,16 @@ export class PcapReader implements RecordReader {
       if (!this.startJoinedFile()) return false;
       outcome = readRecord(this.window, this.segment, this.record);
     }
-    if (outcome !== Outcome.read) return this.stop(outcome);
+    if (outcome !== Outcome.read) return this.stopAt(outcome);
     if (this.record.nanoseconds >= 1e9) this.noteLargeFraction();
-    return true;
+    return this.deliver();
   }
 
   readAt(offset: number): RereadRecord | undefined {
     const record = new CaptureRecord();
     this.seekingWindow.seek(offset);
     const outcome = readRecord(this.seekingWindow, partAt(this.segments, offset), record);
-    return outcome === Outcome.read ? { record, comments: [] } : undefined;
+    return outcome === Outcome.read ? this.redeliver({ record, comments: [] }) : undefined;
   }
 
   private readFileHeader(): Segment {
@@ -112,26 +97,34 @@ export class PcapReader implements RecordReader {
     const littleEndian = VARIANTS.has(view.getUint32(at, true));
     const { resolution, recordHeaderBytes } = VARIANTS.get(view.getUint32(at, littleEndian))!;
     const snapLength = view.getUint32(at + 16, littleEndian);
-    const linkType = view.getUint32(at + 20, littleEndian) & 0xffff;
-    const source = { linkType, snapLength, clock: new TickClock(resolution) };
+    const linkWord = view.getUint32(at + 20, littleEndian);
+    const source = {
+      file: this.file,
+      linkType: linkWord & 0xffff,
+      snapLength,
+      clock: new TickClock(resolution),
+      fcsBytes: linkWord & FCS_DECLARED ? 2 * (linkWord >>> 28) : undefined,
+      packets: 0,
+      longestCapturedBytes: 0,
+    };
     const maxRecordBytes = Math.max(USUAL_MAX_RECORD_BYTES, Math.min(snapLength, MAX_RECORD_BYTES));
     const tickNs = source.clock.tickNs;
     const segment = { offset: position, littleEndian, recordHeaderBytes, maxRecordBytes, tickNs, source };
     this.window.at += PCAP_HEADER_BYTES;
-    this.interfaces.push(source);
+    this.declare(source);
     this.segments.push(segment);
     return segment;
   }
 
   private startJoinedFile(): boolean {
-    const offset = this.position;
-    if (!this.window.has(PCAP_HEADER_BYTES)) return this.log.cutShort(offset);
+    const offset = this.window.position;
+    if (!this.window.has(PCAP_HEADER_BYTES)) return this.outOfBytes();
     if (this.segments.length >= MAX_INTERFACES_AND_SECTIONS) {
-      return this.log.stop(
+      return this.stop(
         `At byte ${offset} the file passes the limit of ${MAX_INTERFACES_AND_SECTIONS} joined files.`,
       );
     }
-    this.log.add(
+    this.notify(
       'joined',
       'note',
       `Another pcap file starts at byte ${offset}. It was read as a continuation.`,
@@ -141,8 +134,8 @@ export class PcapReader implements RecordReader {
   }
 
   private noteLargeFraction(): void {
-    if (this.log.has('fraction')) return;
-    this.log.add(
+    if (this.hasNotified('fraction')) return;
+    this.notify(
       'fraction',
       'note',
       `The timestamp at byte ${this.record.offset} has a fraction of a second or more, which was carried over. ` +
@@ -150,14 +143,12 @@ export class PcapReader implements RecordReader {
     );
   }
 
-  private stop(outcome: Outcome): false {
-    const offset = this.position;
-    if (outcome === Outcome.endOfFile) return false;
-    if (outcome === Outcome.cutShort) return this.log.cutShort(offset);
-    if (outcome === Outcome.zeros)
-      return this.log.stop(`From byte ${offset} the file holds zeros, not packets.`);
+  private stopAt(outcome: Outcome): false {
+    const offset = this.window.position;
+    if (outcome === Outcome.outOfBytes) return this.outOfBytes();
+    if (outcome === Outcome.zeros) return this.atZeros();
     const claimed = this.window.view.getUint32(this.window.at + 8, this.segment.littleEndian);
-    return this.log.stop(
+    return this.stop(
       `The file is damaged at byte ${offset}: a record claims ${claimed} bytes, ` +
         `and the limit is ${this.segment.maxRecordBytes}.` +
         (this.looksLikeTextTransfer(offset)

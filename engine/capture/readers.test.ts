@@ -23,7 +23,7 @@ const hexOf = (bytes) => Buffer.from(bytes).toString('hex');
 const contentOf = ({ bytes, start, capturedBytes }) => hexOf(bytes.subarray(start, start + capturedBytes));
 
 function readAll(file, source = memorySource(file)) {
-  const reader = openReader(source, 'test');
+  const reader = openReader({ source, file: { index: 0, name: 'test' }, readAheadBytes: STREAMING_BYTES });
   const packets = [];
   while (reader.next()) {
     packets.push(contentOf(reader.record));

@@ -1,35 +1,85 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { FileError, reasonOf } from '../support/errors';
 
 /** Bytes that can be read by position. */
 export interface ByteSource {
   readonly size: number;
+  /** The end is not final: a read that gave nothing may give something later. */
+  readonly mayGrow?: boolean;
+  /** Why the bytes end early, as a sentence. */
+  readonly fault?: string;
   /** Returns how many bytes were read; 0 at the end. */
   read(target: Uint8Array, targetStart: number, length: number, position: number): number;
+  /** For bytes that were decompressed: about how far into the file on disk a position is. */
+  storedPosition?(position: number): number;
+  /** Makes the present end final. */
+  stopGrowing?(): void;
+  /** Gives up the memory that only reading further needs, as that may be a long time off. */
+  rest?(): void;
   close(): void;
 }
 
-export function openFileSource(path: string): ByteSource {
-  const failure = (reason: string): FileError => new FileError(`Cannot read ${path}: ${reason}.`);
-  const attempt = <T>(action: () => T): T => {
+class FileSource implements ByteSource {
+  private readonly descriptor: number;
+  private knownSize: number;
+  /** Set when following stops, so that a fast writer cannot keep the reader going. */
+  private end = Infinity;
+  private isClosed = false;
+
+  constructor(
+    private readonly path: string,
+    public mayGrow: boolean,
+  ) {
+    // Looked at before it is opened, because opening a pipe waits for its writer.
+    const status = this.attempt(() => statSync(path));
+    if (status.isDirectory()) throw this.failure('it is a folder');
+    if (!status.isFile()) throw this.failure('it is a pipe or a device. Save the capture to a file first');
+    this.descriptor = this.attempt(() => openSync(path, 'r'));
+    this.knownSize = status.size;
+  }
+
+  get size(): number {
+    if (this.mayGrow && !this.isClosed) this.knownSize = Math.max(this.knownSize, this.sizeOnDisk());
+    return this.knownSize;
+  }
+
+  read(target: Uint8Array, targetStart: number, length: number, position: number): number {
+    if (this.isClosed) throw this.failure('it has been closed');
+    const wanted = Math.max(0, Math.min(length, this.end - position));
+    const read = this.attempt(() => readSync(this.descriptor, target, targetStart, wanted, position));
+    if (read === 0 && this.mayGrow && this.sizeOnDisk() < position)
+      throw new FileError(`${this.path} has shrunk, as when a new capture overwrites it. Open it again.`);
+    return read;
+  }
+
+  stopGrowing(): void {
+    if (this.mayGrow) this.end = this.size;
+    this.mayGrow = false;
+  }
+
+  close(): void {
+    if (!this.isClosed) closeSync(this.descriptor);
+    this.isClosed = true;
+  }
+
+  private sizeOnDisk(): number {
+    return this.attempt(() => fstatSync(this.descriptor)).size;
+  }
+
+  private failure(reason: string): FileError {
+    return new FileError(`Cannot read ${this.path}: ${reason}.`);
+  }
+
+  private attempt<T>(action: () => T): T {
     try {
       return action();
     } catch (error) {
-      throw failure(reasonOf(error));
+      throw this.failure(reasonOf(error));
     }
-  };
-  // Looked at before it is opened, because opening a pipe waits for its writer.
-  const status = attempt(() => statSync(path));
-  if (status.isDirectory()) throw failure('it is a folder');
-  if (!status.isFile()) throw failure('it is a pipe or a device. Save the capture to a file first');
-  const descriptor = attempt(() => openSync(path, 'r'));
-  return {
-    size: status.size,
-    read: (target, start, length, position) =>
-      attempt(() => readSync(descriptor, target, start, length, position)),
-    close: () => closeSync(descriptor),
-  };
+  }
 }
+
+export const openFileSource = (path: string, follow = false): ByteSource => new FileSource(path, follow);
 
 export function memorySource(bytes: Uint8Array): ByteSource {
   return {

@@ -15,7 +15,7 @@ export class FileWindow {
   private fileStart = 0;
 
   constructor(
-    private readonly source: ByteSource,
+    readonly source: ByteSource,
     private readonly readAheadBytes: number,
   ) {
     this.bytes = new Uint8Array(readAheadBytes);
@@ -27,6 +27,11 @@ export class FileWindow {
     return this.fileStart + this.at;
   }
 
+  /** Like `position`, but in the file as it is on disk. */
+  get storedPosition(): number {
+    return this.source.storedPosition?.(this.position) ?? this.position;
+  }
+
   get available(): number {
     return this.end - this.at;
   }
@@ -35,9 +40,14 @@ export class FileWindow {
     if (position >= this.fileStart && position <= this.fileStart + this.end) {
       this.at = (position - this.fileStart) | 0;
     } else {
-      this.fileStart = position;
-      this.at = this.end = 0;
+      this.restartAt(position);
     }
+  }
+
+  /** Like `seek`, but forgets what was read ahead. */
+  restartAt(position: number): void {
+    this.fileStart = position;
+    this.at = this.end = 0;
   }
 
   /** Makes `count` bytes readable at `at`, which may move. The caller has bounded `count`. */

@@ -2,19 +2,26 @@ import { basename } from 'node:path';
 import { builtInProtocols } from '../../dissectors';
 import { Registry } from '../../dissectors/core/registry';
 import { linkType } from '../../dissectors/tables';
-import { openReader } from '../capture/open';
+import { describeFiles, type CaptureDescription } from '../capture/describe';
+import { FileSet, type NamedSource } from '../capture/file-set';
+import { numberedLinkType } from '../capture/link-types';
 import { NO_LINK_TYPE, type Notice, type RecordReader } from '../capture/record';
 import { openFileSource, type ByteSource } from '../capture/source';
 import type { Analyzer } from '../flows/analyzer';
 import { MAX_FLOWS, TooManyFlows, type FlowModel } from '../flows/model';
 import { learnTrimRules, TrimRules } from '../flows/trimming';
-import { FileError } from '../support/errors';
+import { FileError, UsageError } from '../support/errors';
 import { Annotations } from './annotations';
 import { FrameTable } from './frames';
 import { Pass } from './pass';
 
 /** Some tens of milliseconds of work, after which the caller can answer a request or cancel. */
 const FRAMES_PER_STEP = 16_384;
+/** Ends a step sooner where frames are slow to come by, as from a compressed file. */
+const STEP_MS = 100;
+const FRAMES_BETWEEN_CLOCK_READS = 512;
+/** Learning looks at every frame, so while following it is repeated only after this much growth. */
+const RELEARNING_GROWTH = 1.25;
 /** Frame numbers are 32-bit signed integers in the columns. */
 const MAX_FRAMES = 0x7fffffff;
 
@@ -22,42 +29,68 @@ export interface CaptureOptions {
   readonly registry?: Registry;
   /** Read no more than this many frames. */
   readonly frameLimit?: number;
+  /** At the end of a file, wait for more, until `stopFollowing`. */
+  readonly follow?: boolean;
 }
 
-/** `rereading`: the first pass learned something about trimming that changes earlier packets. */
-export type Phase = 'reading' | 'rereading' | 'done' | 'cancelled';
+/**
+ * `following`: all that is there has been read, and more may come.
+ * `rereading`: the first pass learned something about trimming that changes earlier packets.
+ */
+export type Phase = 'reading' | 'following' | 'rereading' | 'done' | 'cancelled';
 
-/** An open capture file and its index, which grows with each `step`. The file stays on disk. */
+const nameOf = ([first, ...others]: readonly string[]): string =>
+  others.length === 0 ? basename(first) : `${basename(first)} and ${others.length} more`;
+
+/** One or more open capture files and their index, which grows with each `step`. The files stay on disk. */
 export class Capture {
   readonly frames = new FrameTable();
   readonly annotations = new Annotations();
   readonly registry: Registry;
   /** The first pass's reader, which knows every section and interface. */
   readonly reader: RecordReader;
+  /** In the order given; an interface's `file.index` is a place in this. */
+  readonly paths: readonly string[];
   phase: Phase = 'reading';
   trimRules: TrimRules;
+  private readonly givenTrimRules: TrimRules;
+  private framesLearnedFrom = 0;
+  private readonly files: FileSet;
   private pass: Pass;
   private frameLimit: number;
   private readonly failures: Notice[] = [];
 
   constructor(
-    private readonly source: ByteSource,
+    source: ByteSource | readonly NamedSource[],
     readonly name: string,
     { registry = new Registry(builtInProtocols), frameLimit = MAX_FRAMES }: CaptureOptions = {},
   ) {
     this.registry = registry;
-    this.trimRules = TrimRules.fromSettings(registry.settings);
+    this.trimRules = this.givenTrimRules = TrimRules.fromSettings(registry.settings);
     this.frameLimit = Math.min(frameLimit, MAX_FRAMES);
-    this.reader = openReader(source, name);
+    const sources: readonly NamedSource[] = 'read' in source ? [{ source, name }] : source;
+    this.paths = sources.flatMap(({ path }) => path ?? []);
+    this.files = new FileSet(sources);
+    this.reader = this.files.reader;
     this.pass = new Pass(this.reader, this.frames, this.registry, this.trimRules);
   }
 
-  static open(path: string, options?: CaptureOptions, name = basename(path)): Capture {
-    const source = openFileSource(path);
+  /** Several files are merged by time. */
+  static open(paths: string | readonly string[], options: CaptureOptions = {}, name?: string): Capture {
+    const list = [paths].flat();
+    if (list.length === 0) throw new UsageError('No capture file was given.');
+    const title = name ?? nameOf(list);
+    // Captures from several machines often differ only in their folders.
+    const namesDiffer = new Set(list.map((path) => basename(path))).size === list.length;
+    const sources: NamedSource[] = [];
     try {
-      return new Capture(source, name, options);
+      for (const path of list) {
+        const own = list.length === 1 ? title : namesDiffer ? basename(path) : path;
+        sources.push({ source: openFileSource(path, options.follow), name: own, path });
+      }
+      return new Capture(sources, title, options);
     } catch (error) {
-      source.close();
+      for (const { source } of sources) source.close();
       throw error;
     }
   }
@@ -70,17 +103,19 @@ export class Capture {
     return this.pass.analyzers;
   }
 
+  /** On disk, where a file may be compressed. */
   get fileBytes(): number {
-    return this.source.size;
+    return this.files.size;
   }
 
-  /** Of the current pass. */
+  /** The part of `fileBytes` that the current pass has behind it. */
   get bytesRead(): number {
     return this.pass.reader.position;
   }
 
+  /** True while following too. */
   get isIndexing(): boolean {
-    return this.phase === 'reading' || this.phase === 'rereading';
+    return this.phase !== 'done' && this.phase !== 'cancelled';
   }
 
   /** Changes whenever anything worked out from the index may have. */
@@ -92,7 +127,10 @@ export class Capture {
     const undecoded = new Set(this.reader.interfaces.map((source) => source.linkType));
     const notes = [...undecoded]
       .filter((type) => type !== NO_LINK_TYPE && !this.registry.isClaimed(linkType.lookup(type)))
-      .map((type) => `Link type ${type} is not decoded. Its frames are listed with their bytes.`);
+      .map(
+        (type) =>
+          `Link type ${numberedLinkType(type)} is not decoded. Its frames are listed with their bytes.`,
+      );
     const { unreadablePackets } = this.model;
     if (unreadablePackets > 0) {
       notes.push(
@@ -106,11 +144,18 @@ export class Capture {
     ];
   }
 
-  /** Indexes some more. False once there is nothing left to do. */
+  describe(): CaptureDescription {
+    return describeFiles(this.files);
+  }
+
+  /** Indexes some more. False once there is nothing left to do, which while following means for now. */
   step(): boolean {
     if (!this.isIndexing) return false;
-    if (!this.readMore()) this.endPass();
-    return this.isIndexing;
+    const outcome = this.readMore();
+    if (outcome === 'ended') this.endPass();
+    else if (outcome === 'waiting') this.awaitMore();
+    else if (this.phase === 'following') this.phase = 'reading';
+    return this.phase === 'reading' || this.phase === 'rereading';
   }
 
   indexAll(): this {
@@ -118,25 +163,37 @@ export class Capture {
     return this;
   }
 
+  /** The next steps read what the files hold now, and finish as for any other file. */
+  stopFollowing(): void {
+    this.files.stopGrowing();
+    if (this.phase === 'following') this.phase = 'reading';
+  }
+
   /** Stops reading. What was read stays usable. */
   cancel(): void {
     if (!this.isIndexing) return;
-    if (this.phase === 'reading') this.trimRules = learnTrimRules(this.model, this.trimRules).rules;
+    if (this.phase !== 'rereading') this.learn();
+    this.files.stopGrowing();
     this.pass.finish();
     this.phase = 'cancelled';
   }
 
   close(): void {
-    this.source.close();
+    this.files.close();
   }
 
-  private readMore(): boolean {
+  private readMore(): 'more' | 'waiting' | 'ended' {
     const { pass, frameLimit } = this;
+    const { pace } = this.files;
+    const lastFrame = Math.min(frameLimit, pass.model.frame + FRAMES_PER_STEP);
+    pace.allow(STEP_MS);
     try {
-      return (
-        pass.readUpTo(Math.min(frameLimit, pass.model.frame + FRAMES_PER_STEP)) &&
-        pass.model.frame < frameLimit
-      );
+      while (pass.readUpTo(Math.min(lastFrame, pass.model.frame + FRAMES_BETWEEN_CLOCK_READS))) {
+        if (pass.model.frame >= frameLimit) return 'ended';
+        if (pass.model.frame >= lastFrame || pace.mustPause()) return 'more';
+      }
+      if (pass.reader.hasEnded) return 'ended';
+      return pace.isPaused ? 'more' : 'waiting';
     } catch (error) {
       if (!(error instanceof TooManyFlows || error instanceof FileError)) throw error;
       const reason =
@@ -145,17 +202,31 @@ export class Capture {
         severity: 'damage',
         message: `${reason} Reading stopped after frame ${pass.model.frame}.`,
       };
-      return false;
+      return 'ended';
     }
   }
 
+  /** True if some packet would have been judged otherwise under what was learned. */
+  private learn(): boolean {
+    const { rules, changesPackets } = learnTrimRules(this.model, this.givenTrimRules);
+    this.trimRules = rules;
+    this.framesLearnedFrom = this.model.frame;
+    return changesPackets;
+  }
+
+  /** Later packets may overturn the lesson, so earlier ones are judged again only when following ends. */
+  private awaitMore(): void {
+    if (this.model.frame > this.framesLearnedFrom * RELEARNING_GROWTH) this.learn();
+    this.phase = 'following';
+  }
+
   private endPass(): void {
-    const lesson = this.phase === 'reading' ? learnTrimRules(this.model, this.trimRules) : undefined;
-    if (lesson) this.trimRules = lesson.rules;
-    if (lesson?.changesPackets) {
+    this.files.stopGrowing();
+    if (this.phase !== 'rereading' && this.learn()) {
       this.phase = 'rereading';
       this.frameLimit = this.frames.count;
-      this.pass = new Pass(openReader(this.source, this.name), this.frames, this.registry, this.trimRules);
+      const reader = this.files.reopen((frame) => this.frames.offset.get(frame));
+      this.pass = new Pass(reader, this.frames, this.registry, this.trimRules);
     } else {
       this.pass.finish();
       this.phase = 'done';

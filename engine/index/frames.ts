@@ -35,6 +35,10 @@ export class FrameTable extends Table {
     if (timeNs < this.earliestNs) this.earliestNs = timeNs;
     if (timeNs > this.latestNs) this.latestNs = timeNs;
     this.totalWireBytes += wireBytes;
+    const { source } = record;
+    source.packets++;
+    if (record.capturedBytes > source.longestCapturedBytes)
+      source.longestCapturedBytes = record.capturedBytes;
     if (record.capturedBytes < wireBytes) {
       this.snappedCount++;
       if (record.capturedBytes > this.longestSnappedBytes) this.longestSnappedBytes = record.capturedBytes;

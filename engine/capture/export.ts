@@ -1,0 +1,36 @@
+/** Writes chosen frames of a capture as a new file. */
+import type { Capture } from '../index/capture';
+import { FileError, UsageError } from '../support/errors';
+import { PcapExport } from './export-pcap';
+import { PcapngExport } from './export-pcapng';
+import { Pieces } from './pieces';
+
+export type ExportFormat = 'pcap' | 'pcapng';
+
+/**
+ * The file's bytes, in pieces that the consumer may keep. `frames` is read as the pieces are, so a `UserError`
+ * for a frame that the format cannot hold may come after some pieces. pcap has no room for comments.
+ */
+export function* capturePieces(
+  capture: Capture,
+  frames: Iterable<number>,
+  format: ExportFormat,
+): Iterable<Uint8Array> {
+  const { reader, annotations } = capture;
+  const pieces = new Pieces();
+  const output =
+    format === 'pcap'
+      ? new PcapExport(reader, pieces)
+      : new PcapngExport(reader, pieces, capture.paths.length > 1);
+  for (const frame of frames) {
+    if (!Number.isInteger(frame) || frame < 1 || frame > capture.frames.count)
+      throw new UsageError(`There is no frame ${frame}.`);
+    const reread = reader.readAt(capture.frames.offset.get(frame));
+    if (!reread) throw new FileError(`${capture.name} has changed since it was opened. Open it again.`);
+    const comments = annotations.comments.get(frame) ?? reread.comments;
+    output.add(frame, { ...reread, record: reread.erfRecord ?? reread.record, comments });
+    if (pieces.hasFullPiece) yield* pieces.takeFull();
+  }
+  output.finish();
+  yield* pieces.takeAll();
+}
