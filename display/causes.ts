@@ -4,6 +4,7 @@ const CAUSE_TITLES: Readonly<Record<string, string>> = {
   nak: 'NACK',
   timeout: 'Timeout',
   'sack-hole': 'SACK hole',
+  'fast-retransmit': 'Fast retransmit',
   spurious: 'Needless resend',
   unknown: 'Unknown',
 };

@@ -1,89 +1,229 @@
 import {
   flag,
-  layout,
-  layoutsOf,
-  listOptions,
+  NO_ROUTE,
   protocol,
-  rest,
   uint,
-  type Layout,
-  type OptionList,
+  type FieldInfo,
+  type Header,
+  type Packet,
+  type PartSink,
+  type Route,
 } from '../core';
-import { ipProtocol } from '../tables';
+import { ChecksumStatus, checksumStatusNames, transportChecksumStatus } from '../ip/checksum';
+import { ipProtocol, tcpPort } from '../tables';
+import { analysisFields, analysisTags, listAnalysis } from './tcp-analysis';
+import {
+  checkChecksumSetting,
+  payloadFacts,
+  reassembleSetting,
+  relativeNumbersSetting,
+  segmentFacts,
+  TcpFlag,
+  WindowShift,
+} from './tcp-facts';
+import { shownNumber } from './tcp-numbers';
+import {
+  describeOptions,
+  listTcpOptions,
+  optionFields,
+  optionLayouts,
+  type OptionRange,
+} from './tcp-options';
+import { leadingData, reassembledInField, trailingData } from './tcp-segments';
 
-const kind = { kind: uint(8, 'Kind', { name: 'tcp.option_kind' }) };
+const PROTOCOL_NUMBER = 6;
+const FIXED_BYTES = 20;
+const FLAG_NAMES = ['FIN', 'SYN', 'RST', 'PSH', 'ACK', 'URG', 'ECE', 'CWR', 'AE'];
+const FLAG_LETTERS = 'RRRACEUAPRSF';
+const ACE_SHIFT = 6;
 
-function option(name: string, title: string, fields: Layout['specs'] = {}): Layout {
-  const len = uint(8, 'Length', { name: 'tcp.option_len', unit: 'bytes' });
-  return layout({ name: `tcp.options.${name}`, type: 'bytes', title, fields: { ...kind, len, ...fields } });
-}
+const describeFlags = (flags: number): string =>
+  FLAG_NAMES.filter((_, bit) => flags & (1 << bit)).join(', ') || '<None>';
 
-const sack = option('sack', 'Selective acknowledgement');
-// Wireshark's `sack_le` and `sack_re` are relative to the connection's start, which one packet does not tell.
-const sackBlock = layout({
-  name: 'tcp.options',
-  fields: { sack_le_raw: uint(32, 'Left edge'), sack_re_raw: uint(32, 'Right edge') },
-});
-
-const options: OptionList = {
-  uncountedBytes: 0,
-  singleByte: {
-    0: layout({ name: 'tcp.options.eol', type: 'bytes', title: 'End of options', fields: kind }),
-    1: layout({ name: 'tcp.options.nop', type: 'bytes', title: 'No operation', fields: kind }),
+const fields = {
+  srcport: uint(16, 'Source port', { also: ['tcp.port'] }),
+  dstport: uint(16, 'Destination port', { also: ['tcp.port'] }),
+  seq_raw: uint(32, 'Sequence number (raw)'),
+  ack_raw: uint(32, 'Acknowledgement number (raw)'),
+  hdr_len: uint(4, 'Header length', { scale: 4, unit: 'bytes' }),
+  flags: uint(12, 'Flags', { hex: 4, explain: describeFlags }),
+  res: {
+    ...flag('Reserved', { as: 'flags.res', at: 'flags', print: (bits) => (bits ? '1' : '0') }),
+    bits: 3,
   },
-  known: {
-    2: option('mss', 'Maximum segment size', {
-      value: uint(16, 'Size', { name: 'tcp.options.mss_val', unit: 'bytes' }),
-    }),
-    3: option('wscale', 'Window scale', { shift: uint(8, 'Shift') }),
-    4: option('sack_perm', 'Selective acknowledgement permitted'),
-    5: sack,
-    8: option('timestamp', 'Timestamps', { tsval: uint(32, 'Value'), tsecr: uint(32, 'Echo reply') }),
-  },
-  unknown: option('unknown', 'Option', { payload: rest('Data') }),
-  listInside(current, start, end, sink) {
-    if (current === sack) for (let at = start + 2; at + 8 <= end; at += 8) sink.add(sackBlock, at);
-  },
+  ae: flag('Accurate ECN', { as: 'flags.ae' }),
+  cwr: flag('Congestion window reduced', { as: 'flags.cwr' }),
+  ece: flag('ECN echo', { as: 'flags.ece' }),
+  urg: flag('Urgent', { as: 'flags.urg' }),
+  ack: flag('Acknowledgement', { as: 'flags.ack' }),
+  push: flag('Push', { as: 'flags.push' }),
+  reset: flag('Reset', { as: 'flags.reset' }),
+  syn: flag('Synchronise', { as: 'flags.syn' }),
+  fin: flag('Finish', { as: 'flags.fin' }),
+  window_size_value: uint(16, 'Window'),
+  checksum: uint(16, 'Checksum', { hex: 4 }),
+  urgent_pointer: uint(16, 'Urgent pointer'),
 };
 
-const FLAG_NAMES = ['FIN', 'SYN', 'RST', 'PSH', 'ACK', 'URG', 'ECE', 'CWR', 'AE'];
-const describeFlags = (flags: number): string => FLAG_NAMES.filter((_, bit) => flags & (1 << bit)).join(', ');
-const payloadBytes = (h: { start: number; end: number; hdr_len: number }): number =>
-  Math.max(0, h.end - h.start - h.hdr_len);
+export type TcpHeader = Header<typeof fields>;
+
+const values = {
+  payload: { name: 'tcp.payload', title: 'Payload', type: 'bytes' },
+  sinceFirst: { name: 'tcp.time_relative', title: 'Since the stream’s first frame', type: 'time' },
+  sincePrevious: { name: 'tcp.time_delta', title: 'Since the stream’s previous frame', type: 'time' },
+  syn: { name: 'tcp.connection.syn', title: 'Asks for a connection', type: 'none' },
+  synAck: { name: 'tcp.connection.synack', title: 'Accepts a connection', type: 'none' },
+  fin: { name: 'tcp.connection.fin', title: 'Closes its direction', type: 'none' },
+  reset: { name: 'tcp.connection.rst', title: 'Resets the connection', type: 'none', severity: 'warning' },
+  badChecksum: { name: 'tcp.checksum_bad.expert', title: 'Bad checksum', type: 'none', severity: 'error' },
+} as const satisfies Record<string, FieldInfo>;
+
+export const payloadBytes = (h: TcpHeader): number => Math.max(0, h.end - h.start - h.hdr_len);
+
+const optionRange = (h: TcpHeader): OptionRange => ({
+  start: h.start + FIXED_BYTES,
+  end: Math.min(h.start + h.hdr_len, h.limit),
+  ack: h.ack_raw,
+});
+
+const sequenceOf = (h: TcpHeader, packet: Packet): number => shownNumber(h.seq_raw, 'sequenceBase', packet);
+const ackOf = (h: TcpHeader, packet: Packet): number =>
+  h.ack ? shownNumber(h.ack_raw, 'ackBase', packet) : h.ack_raw;
+const shiftOf = (packet: Packet): number =>
+  packet.context.get(segmentFacts)?.windowShift ?? WindowShift.unknown;
+const windowOf = (h: TcpHeader, packet: Packet): number =>
+  h.window_size_value * 2 ** (h.syn ? 0 : Math.max(0, shiftOf(packet)));
+
+/** With Accurate ECN, three flags are one counter once the handshake is over. */
+const aceOf = (h: TcpHeader, packet: Packet): number | undefined =>
+  !h.syn && packet.context.get(segmentFacts)?.usesAccurateEcn ? (h.flags >> ACE_SHIFT) & 7 : undefined;
+
+function checksumStatus(h: TcpHeader, packet: Packet): ChecksumStatus {
+  if (!packet.settings.get(checkChecksumSetting)) return ChecksumStatus.unverified;
+  return transportChecksumStatus(packet, h, PROTOCOL_NUMBER);
+}
+
+function nextRoute(h: TcpHeader, packet: Packet): Route {
+  if (h.payloadStart >= h.limit) return NO_ROUTE;
+  const facts = packet.context.get(payloadFacts);
+  if (!facts) return tcpPort.between(h.srcport, h.dstport, packet);
+  if (facts.leadingBytes > 0) return leadingData.route;
+  return facts.messageBytes > 0 ? facts.route : trailingData.route;
+}
+
+/** What the analysis found, for the start of the Info line of TCP and of what it carries. */
+export function segmentTags(packet: Packet): string {
+  const facts = packet.context.get(segmentFacts);
+  return facts ? analysisTags(facts) : '';
+}
+
+const PAYLOAD_NOTES = {
+  part: ' [TCP segment of a reassembled PDU]',
+  continuation: ' [Continuation]',
+  resent: '',
+};
+
+/** Says why a payload is not decoded here. */
+function payloadNote(h: TcpHeader, packet: Packet): string {
+  const payload = packet.context.get(payloadFacts);
+  if (payload) return PAYLOAD_NOTES[payload.withheld];
+  const isFollowed = packet.context.get(segmentFacts) !== undefined;
+  return isFollowed && packet.isClaimed(nextRoute(h, packet)) ? PAYLOAD_NOTES.continuation : '';
+}
+
+function summary(h: TcpHeader, packet: Packet): string {
+  const ace = aceOf(h, packet);
+  const flags = ace === undefined ? describeFlags(h.flags) : `${describeFlags(h.flags & 0x3f)}, ACE=${ace}`;
+
+  return (
+    `${segmentTags(packet)}${h.srcport} → ${h.dstport} [${flags}] Seq=${sequenceOf(h, packet)}` +
+    `${h.ack ? ` Ack=${ackOf(h, packet)}` : ''} Win=${windowOf(h, packet)}` +
+    `${h.urg ? ` Urg=${h.urgent_pointer}` : ''} Len=${payloadBytes(h)}` +
+    describeOptions(packet, optionRange(h)) +
+    payloadNote(h, packet)
+  );
+}
+
+function listParts(h: TcpHeader, packet: Packet, sink: PartSink): void {
+  listTcpOptions(packet, optionRange(h), sink);
+  if (h.flags & TcpFlag.syn) sink.generated(h.ack ? values.synAck : values.syn);
+  if (h.fin) sink.generated(values.fin);
+  if (h.reset) sink.generated(values.reset);
+  if (checksumStatus(h, packet) === ChecksumStatus.bad) sink.generated(values.badChecksum);
+  const facts = packet.context.get(segmentFacts);
+  if (facts) {
+    if (!Number.isNaN(facts.sinceFirstNs)) sink.generated(values.sinceFirst, facts.sinceFirstNs);
+    if (!Number.isNaN(facts.sincePreviousNs)) sink.generated(values.sincePrevious, facts.sincePreviousNs);
+    listAnalysis(facts, h.start, sink);
+  }
+  const payload = packet.bytes.subarray(h.payloadStart, h.limit);
+  if (payload.length === 0 || h.hdr_len < FIXED_BYTES) return;
+  sink.value(values.payload, payload, h.payloadStart, payload.length, `Payload (${payload.length} bytes)`);
+  const reassembledIn = packet.context.get(payloadFacts)?.reassembledIn;
+  if (reassembledIn) sink.generated(reassembledInField, reassembledIn);
+}
 
 export const tcp = protocol({
   name: 'tcp',
   title: 'Transmission Control Protocol',
   column: 'TCP',
   spec: 'RFC 9293',
-  on: [ipProtocol.claim(6)],
-  fields: {
-    srcport: uint(16, 'Source port', { also: ['tcp.port'] }),
-    dstport: uint(16, 'Destination port', { also: ['tcp.port'] }),
-    seq_raw: uint(32, 'Sequence number'),
-    ack_raw: uint(32, 'Acknowledgement number'),
-    hdr_len: uint(4, 'Header length', { scale: 4, unit: 'bytes' }),
-    flags: uint(12, 'Flags', { hex: 4, explain: describeFlags }),
-    ae: flag('Accurate ECN', { as: 'flags.ae', at: 'flags', skip: 3 }),
-    cwr: flag('Congestion window reduced', { as: 'flags.cwr' }),
-    ece: flag('ECN echo', { as: 'flags.ece' }),
-    urg: flag('Urgent', { as: 'flags.urg' }),
-    ack: flag('Acknowledgement', { as: 'flags.ack' }),
-    push: flag('Push', { as: 'flags.push' }),
-    reset: flag('Reset', { as: 'flags.reset' }),
-    syn: flag('Synchronise', { as: 'flags.syn' }),
-    fin: flag('Finish', { as: 'flags.fin' }),
-    window_size_value: uint(16, 'Window'),
-    checksum: uint(16, 'Checksum', { hex: 4 }),
-    urgent_pointer: uint(16, 'Urgent pointer'),
+  on: [ipProtocol.claim(PROTOCOL_NUMBER)],
+  settings: [relativeNumbersSetting, checkChecksumSetting, reassembleSetting],
+  fields,
+  derived: {
+    stream: {
+      title: 'Stream',
+      after: 'dstport',
+      value: (_, packet) => packet.context.get(segmentFacts)?.stream,
+    },
+    completeness: {
+      title: 'Seen of the connection',
+      after: 'dstport',
+      explain: (bits) =>
+        ['SYN', 'SYN-ACK', 'ACK', 'data', 'FIN', 'RST'].filter((_, bit) => bits & (1 << bit)).join(', '),
+      value: (_, packet) => packet.context.get(segmentFacts)?.completeness,
+    },
+    seq: { title: 'Sequence number', after: 'seq_raw', value: sequenceOf },
+    nxtseq: {
+      title: 'Next sequence number',
+      after: 'seq_raw',
+      value: (h, packet) => (sequenceOf(h, packet) + payloadBytes(h) + (h.syn | h.fin)) >>> 0,
+    },
+    ack: { title: 'Acknowledgement number', after: 'ack_raw', value: ackOf },
+    len: { title: 'Segment length', unit: 'bytes', after: 'hdr_len', value: payloadBytes },
+    'flags.ace': { title: 'Accurate ECN counter', after: 'ece', value: aceOf },
+    'flags.str': {
+      title: 'As letters',
+      type: 'string',
+      after: 'fin',
+      value: (h) =>
+        FLAG_LETTERS.replace(/./g, (letter, at: number) => (h.flags & (0x800 >> at) ? letter : '·')),
+    },
+    window_size: { title: 'Scaled window', unit: 'bytes', after: 'window_size_value', value: windowOf },
+    window_size_scalefactor: {
+      title: 'Window scale factor',
+      type: 'int',
+      after: 'window_size_value',
+      explain: (factor) =>
+        factor > 0 ? undefined : factor === WindowShift.unknown ? 'unknown: no handshake seen' : 'not used',
+      value: (h, packet) =>
+        h.syn ? undefined : shiftOf(packet) < 0 ? shiftOf(packet) : 2 ** shiftOf(packet),
+    },
+    'checksum.status': {
+      title: 'Checksum status',
+      names: checksumStatusNames,
+      after: 'checksum',
+      value: checksumStatus,
+    },
   },
-  derived: { len: { title: 'Segment length', unit: 'bytes', after: 'hdr_len', value: payloadBytes } },
   length: (h) => h.hdr_len,
-  heading: (h) => `Src Port: ${h.srcport}, Dst Port: ${h.dstport}, Len: ${payloadBytes(h)}`,
-  summary: (h) =>
-    `${h.srcport} → ${h.dstport} [${describeFlags(h.flags)}] Seq=${h.seq_raw}${h.ack ? ` Ack=${h.ack_raw}` : ''} ` +
-    `Win=${h.window_size_value} Len=${payloadBytes(h)}`,
-  parts: [...layoutsOf(options), sackBlock],
-  listParts: (h, packet, sink) =>
-    listOptions(options, packet.bytes, h.start + 20, Math.min(h.start + h.hdr_len, h.limit), sink),
+  next: nextRoute,
+  heading: (h, packet) =>
+    `Src Port: ${h.srcport}, Dst Port: ${h.dstport}, Seq: ${sequenceOf(h, packet)}, ` +
+    `${h.ack ? `Ack: ${ackOf(h, packet)}, ` : ''}Len: ${payloadBytes(h)}`,
+  summary,
+  parts: optionLayouts,
+  values: [...Object.values(values), ...Object.values(optionFields), ...analysisFields],
+  listParts,
 });

@@ -19,7 +19,8 @@ function tally({ events }: FlowModel, flow: Flow, frames: Int32Array, offsetNs: 
   for (const frame of frames) {
     const flags = events.flags.get(frame);
     if (flags & Flag.sampled) {
-      byValue.get(events.entropy.get(events.answers.get(frame)))?.delays.push(events.delayNs.get(frame));
+      const data = kindOf(flags) === Kind.data ? frame : events.answers.get(frame);
+      byValue.get(events.entropy.get(data))?.delays.push(events.delayNs.get(frame));
     }
     if (kindOf(flags) !== Kind.data) continue;
     const entropy = events.entropy.get(frame);

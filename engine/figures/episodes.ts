@@ -44,6 +44,14 @@ function causeOfSilentLoss(figures: Figures, flow: Flow, episode: number): Cause
 export const episodesOf = (figures: Figures, flow: Flow): number[] =>
   figures.timeline(flow).remember(episodesOf, () => figures.model.episodes.ofFlow(flow));
 
+/** The relative sequence number that was lost. */
+export function episodeSequence(model: FlowModel, episode: number): number {
+  const { episodes } = model;
+  return model
+    .flow(episodes.flow.get(episode))
+    .unwrap(episodes.sequence.get(episode), episodes.firstFrame(episode));
+}
+
 export function summariseEpisode(figures: Figures, episode: number): EpisodeSummary {
   const { model } = figures;
   const { episodes, events } = model;
@@ -62,11 +70,11 @@ export function summariseEpisode(figures: Figures, episode: number): EpisodeSumm
     ack_frame: ack || null,
     recovery_ns: elapsedOrNull(timeOf(model, episodes.firstFrame(episode)), timeOf(model, ack)),
     original_frame: episodes.original.get(episode) || null,
-    relative_psn: episodes.sequence.get(episode),
+    relative_psn: episodeSequence(model, episode),
     resend_after_ns: elapsedOrNull(timeOf(model, lostFrame(model, episode)), timeOf(model, resent)),
     resent_packets: episodes.resentPackets.get(episode),
     nack_code: nack === 0 ? null : flow.delivery.transport.nackName(codeOf(events.flags.get(nack))),
-    cause_inferred: cause === 'timeout' || cause === 'sack-hole',
+    cause_inferred: cause === 'timeout' || cause === 'sack-hole' || cause === 'fast-retransmit',
   };
 }
 

@@ -56,10 +56,10 @@ export function summariseFlow(figures: Figures, flow: Flow): FlowSummary {
     unique_packets: when(counted, flow.uniquePackets),
     payload_bytes: when(counted, flow.payloadBytes),
     retransmissions: when(sees.data && delivery.reliable, flow.retransmissions),
-    inferred_retransmissions: when(sees.data && delivery.reliable, 0),
+    inferred_retransmissions: when(sees.data && delivery.reliable, flow.inferredRetransmissions),
     trims: when(sees.harm && delivery.fabric, flow.trims),
-    nacks: when(sees.replies, flow.nacks),
-    trim_nacks: when(sees.replies, flow.trimNacks),
+    nacks: when(sees.replies && delivery.hasNacks, flow.nacks),
+    trim_nacks: when(sees.replies && delivery.hasNacks, flow.trimNacks),
     rnr_naks: null,
     acks: when(sees.replies || flow.acks > 0, flow.acks),
     ecn_marked: when(sees.harm, flow.marks),
@@ -88,12 +88,16 @@ export function summariseFlow(figures: Figures, flow: Flow): FlowSummary {
       recovering.reduce((sum, span) => sum + span.endNs - span.startNs, 0),
     ),
     unacknowledged_packets: when(sees.data && sees.replies, flow.uncovered),
-    failed_responses: when(sees.replies, flow.failures),
+    failed_responses: when(sees.replies && delivery.hasMessages, flow.failures),
     reorder_depth: when(ordered, flow.reorderDepth),
     max_bytes_in_flight: when(sees.bytesInFlight, flow.maxBytesInFlight),
     capture_point: figures.vantage(flow).point,
   };
 }
+
+/** Resends of both kinds: those that repeat data, and those whose original was lost before the capture point. */
+export const resentPackets = (flow: FlowSummary): number | null =>
+  flow.retransmissions === null ? null : flow.retransmissions + (flow.inferred_retransmissions ?? 0);
 
 /** Sorts the flows that lost most time to recovery first, then by losses, then by size. */
 export const worstFirst = (a: FlowSummary, b: FlowSummary): number =>

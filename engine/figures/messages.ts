@@ -8,6 +8,7 @@ import type { MessageSummary } from './types';
 
 /** The rows of a flow's messages, in the order in which they began. */
 export function messagesOf(figures: Figures, flow: Flow): number[] {
+  if (!flow.delivery.hasMessages) return [];
   const { events, messages } = figures.model;
   const timeline = figures.timeline(flow);
   return timeline.remember(messagesOf, () => {

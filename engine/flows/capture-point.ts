@@ -33,12 +33,38 @@ const VANTAGES = {
     point: 'fabric',
     reason: 'the data has passed a switch, and no ACK shows how far the receiver is',
   },
+  nearSender: { point: 'sender', reason: 'the sender answers sooner than the receiver' },
+  nearReceiver: { point: 'receiver', reason: 'the receiver answers sooner than the sender' },
+  localData: { point: 'sender', reason: 'the ACKs have been routed and the data has not' },
   noEvidence: { point: 'unknown', reason: 'no data packet was seen together with its ACK' },
   sameSender: { point: 'sender', reason: 'this host’s other flows were captured there' },
   sameReceiver: { point: 'receiver', reason: 'this host’s other flows were captured there' },
 } as const satisfies Record<string, Vantage>;
 
+/** A capture point this many times nearer to one end than to the other is at that end. */
+const END_RATIO = 10;
+/** A kernel acknowledges a segment within this time, and hardly any round trip between kernels is shorter. */
+const MAX_KERNEL_TURNAROUND_NS = 20_000;
+
+/** Outside a fabric, round trips range from microseconds to seconds, so only their ratio tells. */
+function guessOnAnyPath(flow: Flow): Vantage {
+  const { minToSenderNs: toSender } = flow;
+  const toReceiver = Math.min(flow.minToReceiverNs, flow.openingToReceiverNs);
+  const hasBoth = toSender + toReceiver < Infinity;
+  if (hasBoth && toSender * END_RATIO < toReceiver) return VANTAGES.nearSender;
+  if (hasBoth && toReceiver * END_RATIO < toSender) return VANTAGES.nearReceiver;
+  if (toReceiver === Infinity) return VANTAGES.noEvidence;
+  const dataRouted = wasRouted(flow.dataHopLimit);
+  const repliesRouted = wasRouted(flow.replyHopLimit);
+  if (dataRouted !== repliesRouted) return dataRouted ? VANTAGES.localAcks : VANTAGES.localData;
+  if (dataRouted) return VANTAGES.between;
+  if (hasBoth) return toSender <= toReceiver ? VANTAGES.nearSender : VANTAGES.nearReceiver;
+  if (toReceiver < MAX_KERNEL_TURNAROUND_NS) return VANTAGES.quickAcks;
+  return flow.marks > 0 ? VANTAGES.between : VANTAGES.slowAcks;
+}
+
 function guess(flow: Flow): Vantage {
+  if (flow.delivery.reliable && !flow.delivery.fabric) return guessOnAnyPath(flow);
   const harmedHere = flow.trims + flow.marks > 0;
   const dataRouted = wasRouted(flow.dataHopLimit);
   const repliesRouted = wasRouted(flow.replyHopLimit);

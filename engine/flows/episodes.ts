@@ -10,10 +10,20 @@ export const CAUSES = [
   'sack-hole',
   'spurious',
   'unknown',
+  'fast-retransmit',
 ] as const;
 export type CauseName = (typeof CAUSES)[number];
 /** Indexes into `CAUSES`. A silent loss is a timeout or a SACK hole, which only the whole flow can tell apart. */
-export const Cause = { trim: 0, trimLastHop: 1, nak: 2, silent: 3, spurious: 5 } as const;
+export const Cause = {
+  trim: 0,
+  trimLastHop: 1,
+  nak: 2,
+  timeout: 3,
+  spurious: 5,
+  unknown: 6,
+  fastRetransmit: 7,
+  silent: -1,
+} as const;
 export type Cause = (typeof Cause)[keyof typeof Cause];
 
 /** A packet is seldom lost this often in a row; the bound keeps a stuck one from taking quadratic time. */

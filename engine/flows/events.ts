@@ -34,7 +34,7 @@ export const Flag = {
   closes: 1 << 12,
   /** A reply reports that the operation failed. */
   failed: 1 << 13,
-  /** The ACK gave a delay sample that is not ambiguous. */
+  /** `delayNs` holds a sample that is not ambiguous. It is on the ACK, or in a byte stream on the data. */
   sampled: 1 << 14,
   /** The first whole copy of its data: the one that the flow's figures count. */
   firstCopy: 1 << 30,
@@ -68,6 +68,14 @@ export const codeOf = (flags: number): number => (flags >>> CODE_SHIFT) & 0xff;
 export const withStateType = (type: number): number => type << STATE_SHIFT;
 export const stateTypeOf = (flags: number): number => (flags >>> STATE_SHIFT) & 3;
 
+/** Acknowledgements that rode on packets of the opposite flow, and what they left behind. */
+export class CarriedAckTable extends Table {
+  readonly frame = this.ints();
+  readonly cumulative = this.ints();
+  readonly bytesInFlight = this.ints();
+  readonly previousOfFlow = this.ints();
+}
+
 /** What each frame is to its flow. The row is the frame number; so are links, with 0 for none. */
 export class EventTable extends Table {
   readonly flow = this.ints();
@@ -89,7 +97,7 @@ export class EventTable extends Table {
   // Replies need none of those, so they use the same memory for their own values:
   readonly cumulative = this.payloadBytes;
   readonly answers = this.previousAttempt;
-  /** From the answered packet to this one, less the time that the receiver says it took. */
-  readonly delayNs = this.ackedIn;
-  readonly moreState = this.message;
+  /** From data to its ACK, less the time that the receiver says it took. A byte stream has no messages, and keeps it on the data. */
+  readonly delayNs = this.message;
+  readonly moreState = this.ackedIn;
 }

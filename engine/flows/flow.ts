@@ -1,3 +1,4 @@
+import { lowerBound } from '../figures/timeline';
 import type { EventTable } from './events';
 
 /** A value that packets report about congestion control, to be plotted over time. */
@@ -37,6 +38,10 @@ export interface Delivery {
   readonly reliable: boolean;
   /** The numbers rise in sending order, and are not mere labels. */
   readonly sequenced: boolean;
+  /** The numbers count bytes, not packets. */
+  readonly byteStream: boolean;
+  /** The receiver can refuse a packet outright. */
+  readonly hasNacks: boolean;
   /** A loss makes the sender resend everything after it. */
   readonly goesBackN: boolean;
   /** Which packets are new data, and how much they carry, can be told. */
@@ -49,6 +54,9 @@ export interface Delivery {
 export const UNKNOWN_ID = -1;
 /** Below every relative sequence number. */
 export const NO_SEQUENCE = -0x80000000;
+
+/** A quarter of the 32-bit space: a packet's number is never this far from the highest so far. */
+export const LAP = 2 ** 30;
 
 /** One direction of data, with the acknowledgements that answer it. */
 export class Flow {
@@ -77,6 +85,8 @@ export class Flow {
   uniquePackets = 0;
   payloadBytes = 0;
   retransmissions = 0;
+  /** Resends of data that was lost before the capture point. */
+  inferredRetransmissions = 0;
   trims = 0;
   nacks = 0;
   trimNacks = 0;
@@ -98,6 +108,8 @@ export class Flow {
   minToReceiverNs = Infinity;
   maxToReceiverNs = -Infinity;
   minToSenderNs = Infinity;
+  /** The round trip to the receiver in a handshake, which no delayed ACK lengthens. */
+  openingToReceiverNs = Infinity;
   /** Replies reported a mark or a trim on a packet that had none here. */
   sawHarmDownstream = false;
 
@@ -111,6 +123,10 @@ export class Flow {
   cumulativeFrame = 0;
   clearedSequence = NO_SEQUENCE;
   clearSamples = 0;
+
+  /** The frames at which `highestSequence` passed each multiple of `LAP`. */
+  lapFrames: number[] | undefined = undefined;
+  lastCarriedAck = 0;
 
   episodes = 0;
   firstEpisode = 0;
@@ -127,14 +143,21 @@ export class Flow {
     readonly id: number,
     public delivery: Delivery,
     /** Rows of the address table. */
-    readonly source: number,
-    readonly destination: number,
+    public source: number,
+    public destination: number,
   ) {}
 
   /** Sequence numbers wrap at 32 bits. The first one seen is the base unless the analyzer set one. */
   relative(wireSequence: number): number {
     if (!this.hasBase) this.setBase(wireSequence);
     return (wireSequence - this.base) | 0;
+  }
+
+  /** The columns keep 32 bits of a relative number, which a byte stream passes in a fraction of a second. */
+  unwrap(sequence: number, frame: number): number {
+    if (this.lapFrames === undefined) return sequence;
+    const near = lowerBound(this.lapFrames, frame + 1) * LAP;
+    return near + ((sequence - near) | 0);
   }
 
   setBase(wireSequence: number): void {

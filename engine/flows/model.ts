@@ -3,7 +3,7 @@ import { AddressTable } from '../index/addresses';
 import type { FrameTable } from '../index/frames';
 import { KeyMap } from '../index/key-map';
 import { EpisodeTable } from './episodes';
-import { codeOf, EventTable, Flag, isReply, Kind, kindOf } from './events';
+import { CarriedAckTable, codeOf, EventTable, Flag, isReply, Kind, kindOf } from './events';
 import { Flow, UNKNOWN_ID, type Delivery } from './flow';
 import { MessageTable } from './messages';
 
@@ -15,6 +15,7 @@ export class TooManyFlows extends Error {}
 /** The flows of a capture, as the analyzers build them up frame by frame. */
 export class FlowModel {
   readonly events = new EventTable();
+  readonly carriedAcks = new CarriedAckTable();
   readonly episodes = new EpisodeTable();
   readonly messages = new MessageTable();
   readonly addresses = new AddressTable();
@@ -73,6 +74,24 @@ export class FlowModel {
     return this.directions.get(from, to, 0, 0) !== 0;
   }
 
+  /** For a transport whose packets show a direction though they are neither data nor replies. */
+  noteDirection(): void {
+    this.directions.set(this.source, this.destination, 0, 0, 1);
+  }
+
+  /** Enters an acknowledgement that rides on the current frame, which belongs to another flow. */
+  recordCarriedAck(flow: Flow, cumulative: number): void {
+    const { carriedAcks } = this;
+    const row = carriedAcks.addRow();
+    carriedAcks.frame.set(row, this.frame);
+    carriedAcks.cumulative.set(row, cumulative);
+    carriedAcks.bytesInFlight.set(row, flow.bytesInFlight);
+    carriedAcks.previousOfFlow.set(row, flow.lastCarriedAck);
+    flow.lastCarriedAck = row;
+    if (this.timeNs > flow.endNs) flow.endNs = this.timeNs;
+    this.countReply(flow, Kind.ack);
+  }
+
   /** Enters the current frame in a flow. Every packet of a flow passes here once. */
   record(flow: Flow, flags: number, entropy: number): void {
     const { events, frame, timeNs } = this;
@@ -107,7 +126,7 @@ export class FlowModel {
   private countData(flow: Flow, flags: number, entropy: number): void {
     if (flow.dataPackets++ === 0) {
       flow.dataHopLimit = this.network.hopLimit;
-      this.directions.set(this.source, this.destination, 0, 0, 1);
+      this.noteDirection();
     }
     if (this.timeNs < flow.firstDataNs) flow.firstDataNs = this.timeNs;
     if (flags & Flag.retransmission) flow.retransmissions++;
@@ -126,7 +145,7 @@ export class FlowModel {
   private countReply(flow: Flow, flags: number): void {
     if (flow.replies++ === 0) {
       flow.replyHopLimit = this.network.hopLimit;
-      this.directions.set(this.source, this.destination, 0, 0, 1);
+      this.noteDirection();
     }
     if (flags & Flag.marked) flow.markEchoes++;
     if (flags & Flag.failed) flow.failures++;

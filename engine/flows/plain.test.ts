@@ -28,11 +28,11 @@ test('a source port of 4793 does not make UET', () => {
   expect(analyseFrames([udp({ ports: [4793, 9], bytes: 40 })]).flows).toMatchObject([{ transport: 'udp' }]);
 });
 
-test('TCP’s bare ACKs go with the data that they answer, and what is not followed is null', () => {
+test('TCP’s bare ACKs go with the data that they answer', () => {
   const [out, home] = [{ ports: [40_000, 80] }, { ports: [80, 40_000], back: true }];
   const handshake = [tcp({ ...out, flags: 0x02 }), tcp({ ...home, flags: 0x12 }), tcp(out)];
   expect(analyseFrames([...handshake, tcp({ ...out, bytes: 700 }), tcp(home)]).flows).toMatchObject([
-    { transport: 'tcp', packets: 5, data_packets: 1, acks: 2, unique_packets: null, retransmissions: null },
+    { transport: 'tcp', packets: 5, data_packets: 1, acks: 1, unique_packets: 1, retransmissions: 0 },
   ]);
 });
 

@@ -1,11 +1,6 @@
 import type { FieldInfo } from '../../dissectors/core/field';
 import type { Transport } from '../flows/flow';
 
-export const flowFields = {
-  flow: { name: 'flow', title: 'Flow', type: 'protocol' },
-  id: { name: 'flow.id', title: 'Flow', type: 'uint' },
-} as const satisfies Record<string, FieldInfo>;
-
 /** Each transport has these under `<transport>.analysis.`. `#` stands for its word for a sequence number. */
 const ANALYSIS_FIELDS = {
   relative_psn: { title: 'Relative #', type: 'int' },
@@ -51,6 +46,27 @@ const ANALYSIS_FIELDS = {
 } as const satisfies Record<string, Omit<FieldInfo, 'name'>>;
 
 export type AnalysisKey = keyof typeof ANALYSIS_FIELDS;
+
+/** A transport whose `analysis` names are Wireshark's has these under `flow.` instead. */
+const FLOW_KEYS = [
+  'retransmission_of',
+  'acked_in',
+  'rtt',
+  'episode',
+  'episode.original',
+  'episode.retransmission',
+  'episode.ack',
+  'episode.recovery_time',
+] as const satisfies AnalysisKey[];
+
+export const flowFields: Readonly<
+  Record<'flow' | 'id', FieldInfo> & Partial<Record<AnalysisKey, FieldInfo>>
+> = {
+  flow: { name: 'flow', title: 'Flow', type: 'protocol' },
+  id: { name: 'flow.id', title: 'Flow', type: 'uint' },
+  ...Object.fromEntries(FLOW_KEYS.map((key) => [key, { ...ANALYSIS_FIELDS[key], name: `flow.${key}` }])),
+};
+
 export type AnalysisFields = Readonly<Record<AnalysisKey | 'root', FieldInfo>>;
 
 const byTransport = new Map<Transport, AnalysisFields>();

@@ -65,7 +65,7 @@ function senderNodes(figures: Figures, flow: Flow, frame: number, make: Make): T
   const has = (flag: number): boolean => (flags & flag) !== 0;
   const isData = kindOf(flags) === Kind.data;
   const ackedIn = events.ackedIn.get(frame);
-  const message = events.message.get(frame);
+  const message = flow.delivery.hasMessages ? events.message.get(frame) : 0;
   const lastHop = has(Flag.lastHop) || (has(Flag.trimmed) && capture.trimRules.isLastHop(codeOf(flags)));
   return [
     ...make(
@@ -82,6 +82,7 @@ function senderNodes(figures: Figures, flow: Flow, frame: number, make: Make): T
     ...make('reordered', has(Flag.reordered)),
     ...make('ecn_marked', has(Flag.marked)),
     ...make('acked_in', ackedIn || null),
+    ...make('rtt', has(Flag.sampled) && events.delayNs.get(frame) + figures.roundTripOffsetNs(flow)),
     ...(message === 0 ? [] : messageNode(model, message, make)),
   ];
 }
@@ -104,15 +105,15 @@ export function analysisNode(figures: Figures, flow: Flow, frame: number): TreeN
   const { model } = figures;
   const { events } = model;
   const id = generatedNode(flowFields.id, flow.id);
-  if (!flow.delivery.fabric)
-    return generatedNode(flowFields.flow, undefined, { text: `Flow ${flow.id}`, children: [id] });
-  const fields = analysisFieldsOf(flow.delivery.transport);
+  const { fabric, transport } = flow.delivery;
+  const fields = fabric ? analysisFieldsOf(transport) : flowFields;
   const make: Make = (key, value, extra) =>
-    value === null || value === false || Number.isNaN(value)
+    !fields[key] || value === null || value === false || Number.isNaN(value)
       ? []
       : [generatedNode(fields[key], value === true ? 1 : value, extra)];
   const flags = events.flags.get(frame);
-  return generatedNode(fields.root, undefined, {
+  return generatedNode('root' in fields ? fields.root : fields.flow, undefined, {
+    text: fabric ? undefined : `Flow ${flow.id}`,
     children: [
       id,
       ...make(

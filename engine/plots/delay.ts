@@ -6,6 +6,7 @@ import { visibilityOf } from '../figures/flows';
 import { Flag } from '../flows/events';
 import type { Flow } from '../flows/flow';
 import { NO_REPLIES, whyNoRoundTrip } from '../prose/facts';
+import { forEachStep } from './progress';
 import { MarkReducer, Range, StepReducer, type View } from './reducers';
 
 export const SMALL_TRACK_HEIGHT = 84;
@@ -26,14 +27,24 @@ export function inFlightTrack(figures: Figures, flow: Flow, view: View): Track {
   const sees = visibilityOf(figures, flow);
   if (!sees.bytesInFlight)
     return unknownTrack(key, title, sees.replies ? 'only a capture at the sender shows it' : NO_REPLIES);
-  const timeline = figures.timeline(flow);
-  const { start, end } = timeline.slice(view);
   const range = new Range();
-  const steps = new StepReducer('area', 'data', 'Sent, and neither acknowledged nor known lost', view, range);
-  for (let index = Math.max(0, start - 1); index < end; index++) {
-    const frame = timeline.timedFrames[index];
-    steps.add(timeline.timesNs[index], figures.model.events.bytesInFlight.get(frame), frame);
-  }
+  const steps = new StepReducer(
+    'area',
+    'data',
+    flow.delivery.hasNacks
+      ? 'Sent, and neither acknowledged nor known lost'
+      : 'Sent and not yet acknowledged',
+    view,
+    range,
+  );
+  const { events, carriedAcks } = figures.model;
+  forEachStep(figures, flow, view, (timeNs, frame, carried) =>
+    steps.add(
+      timeNs,
+      carried ? carriedAcks.bytesInFlight.get(carried) : events.bytesInFlight.get(frame),
+      frame,
+    ),
+  );
   const layers = [steps.finish(flow.endNs)];
   return { key, title, height: SMALL_TRACK_HEIGHT, unit: 'bytes', ...range.padded(true), layers };
 }
@@ -64,8 +75,10 @@ export function roundTripTrack(figures: Figures, flow: Flow, view: View): Track 
   addPoint(least, view.startNs, leastNs, 0);
   const note =
     figures.vantage(flow).point === 'sender'
-      ? 'less the receiver’s service time'
-      : 'estimated from inside the fabric';
+      ? flow.delivery.fabric
+        ? 'less the receiver’s service time'
+        : 'with any delay of the ACK; resent data left out'
+      : 'estimated from along the path';
   return {
     key,
     title,

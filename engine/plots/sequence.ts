@@ -1,11 +1,13 @@
 import type { Series } from '../../display/palette';
 import { addPoint, emptyLayer, type Layer, type Track } from '../../display/track';
+import { episodeSequence } from '../figures/episodes';
 import type { Figures } from '../figures/figures';
 import type { Timeline } from '../figures/timeline';
 import { Flag, isReply, Kind, kindOf } from '../flows/events';
 import { NO_SEQUENCE, type Flow } from '../flows/flow';
 import type { FlowModel } from '../flows/model';
 import { seriesOf } from '../packets/series';
+import { forEachStep } from './progress';
 import { columnOf, MarkReducer, Range, StepReducer, type View } from './reducers';
 
 const HEIGHT = 230;
@@ -26,11 +28,11 @@ const MARKS: readonly (readonly [Series, string])[] = [
 ];
 
 /** The highest cumulative ACK up to each packet of the timeline. */
-function highestCumulative({ events }: FlowModel, timeline: Timeline): Int32Array {
+function highestCumulative({ events }: FlowModel, { flow, timedFrames }: Timeline): Float64Array {
   let highest = NO_SEQUENCE;
-  return timeline.timedFrames.map((frame) => {
+  return new Float64Array(timedFrames).map((frame) => {
     if (kindOf(events.flags.get(frame)) === Kind.ack)
-      highest = Math.max(highest, events.cumulative.get(frame));
+      highest = Math.max(highest, flow.unwrap(events.cumulative.get(frame), frame));
     return highest;
   });
 }
@@ -44,7 +46,7 @@ function episodeArcs(model: FlowModel, flow: Flow, view: View, range: { min: num
     episode !== 0 && drawn.size < MAX_ARCS;
     episode = episodes.nextOfFlow.get(episode)
   ) {
-    const sequence = episodes.sequence.get(episode);
+    const sequence = episodeSequence(model, episode);
     if (sequence < range.min || sequence > range.max) continue;
     const row = Math.round(((sequence - range.min) / (range.max - range.min)) * HEIGHT);
     const steps = episodes.stepsOf(episode);
@@ -71,24 +73,22 @@ export function sequenceTrack(figures: Figures, flow: Flow, view: View): Track {
   const { timedFrames, timesNs } = timeline;
   const { start, end } = timeline.slice(view);
   const extent = new Range();
+  const sequenceOf = (frame: number): number => flow.unwrap(events.sequence.get(frame), frame);
 
   const cumulative = new StepReducer('steps', 'ack', 'Cumulative ACK', view, extent);
   const highest = sequenced
     ? timeline.remember(highestCumulative, () => highestCumulative(model, timeline))
     : undefined;
-  for (
-    let index = Math.max(0, start - 1), last = NO_SEQUENCE;
-    highest && index < end;
-    last = highest[index++]
-  ) {
-    if (highest[index] !== last)
-      cumulative.add(timesNs[index], highest[index], index < start ? 0 : timedFrames[index]);
-  }
+  let last = NO_SEQUENCE;
+  if (highest)
+    forEachStep(figures, flow, view, (timeNs, frame, carried, index) => {
+      const value = carried ? flow.unwrap(model.carriedAcks.cumulative.get(carried), frame) : highest[index];
+      if (value > last) cumulative.add(timeNs, (last = value), timeNs < view.startNs ? 0 : frame);
+    });
   const cumulativeLayer = cumulative.finish(flow.endNs);
 
   for (let index = start; index < end; index++) {
-    if (events.flags.get(timedFrames[index]) & Flag.sequenced)
-      extent.include(events.sequence.get(timedFrames[index]));
+    if (events.flags.get(timedFrames[index]) & Flag.sequenced) extent.include(sequenceOf(timedFrames[index]));
   }
   const range = extent.padded();
   const marks = new Map(
@@ -97,7 +97,7 @@ export function sequenceTrack(figures: Figures, flow: Flow, view: View): Track {
   for (let index = start; index < end; index++) {
     const frame = timedFrames[index];
     const flags = events.flags.get(frame);
-    const sequence = events.sequence.get(frame);
+    const sequence = sequenceOf(frame);
     const isOnTheLine = kindOf(flags) === Kind.ack && highest !== undefined && sequence <= highest[index];
     if (!(flags & Flag.sequenced) || isOnTheLine) continue;
     marks.get(seriesOf(flags))!.add(timesNs[index], sequence, frame);

@@ -9,7 +9,7 @@ import { gaugeTracks } from './gauges';
 import type { View } from './reducers';
 import { sequenceTrack } from './sequence';
 import { sprayTrack } from './spray';
-import { eventTrack, throughputTrack, TrafficBins, type HiddenLanes } from './traffic';
+import { eventTrack, throughputTrack, TrafficBins, type HiddenLanes, type LaneKinds } from './traffic';
 
 const OVERVIEW_HEIGHT = 130;
 
@@ -37,21 +37,16 @@ export function captureTracks(figures: Figures, view: View): Track[] {
     const frame = shown?.at(index) ?? index + 1;
     if (frame <= events.count) bins.add(frame, frames.timeNs.get(frame));
   }
-  const fabricFlows = flows.filter((flow) => flow.delivery.fabric);
+  const followed = flows.filter(({ delivery }) => delivery.fabric || delivery.reliable);
   const throughput = throughputTrack(
     bins,
     OVERVIEW_HEIGHT,
-    fabricFlows.some((flow) => flow.delivery.countsData),
+    followed.some((flow) => flow.delivery.countsData),
   );
-  if (fabricFlows.length === 0) return [throughput];
-  return [
-    throughput,
-    eventTrack(
-      bins,
-      hiddenLanes(figures, fabricFlows),
-      fabricFlows.some((flow) => flow.delivery.reliable),
-    ),
-  ];
+  if (followed.length === 0) return [throughput];
+  const some = (what: keyof LaneKinds): boolean => followed.some((flow) => flow.delivery[what]);
+  const kinds = { fabric: some('fabric'), reliable: some('reliable'), hasNacks: some('hasNacks') };
+  return [throughput, eventTrack(bins, hiddenLanes(figures, followed), kinds)];
 }
 
 /** Every plot that a flow's kind of delivery has, on one time axis. */
@@ -76,7 +71,7 @@ export function flowTracks(
     reliable && sequenceTrack(figures, flow, view),
     fabric && flow.dataPackets > 0 && sprayTrack(figures, flow, view, sprayOrder),
     flow.dataPackets > 0 && throughputTrack(bins, fabric ? SMALL_TRACK_HEIGHT : OVERVIEW_HEIGHT, countsData),
-    fabric && eventTrack(bins, hiddenLanes(figures, [flow]), reliable),
+    (fabric || reliable) && eventTrack(bins, hiddenLanes(figures, [flow]), flow.delivery),
     reliable && inFlightTrack(figures, flow, view),
     reliable && roundTripTrack(figures, flow, view),
   ];

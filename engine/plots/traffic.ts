@@ -4,6 +4,7 @@ import { roundStep } from '../../display/scale';
 import { addPoint, emptyLayer, type Layer, type Track } from '../../display/track';
 import { formatDuration } from '../../display/units';
 import { Flag, isReply, Kind, kindOf } from '../flows/events';
+import type { Delivery } from '../flows/flow';
 import type { FlowModel } from '../flows/model';
 import { Range, type View } from './reducers';
 
@@ -122,7 +123,14 @@ export interface HiddenLanes {
   readonly data?: string;
 }
 
-export function eventTrack(bins: TrafficBins, hidden: HiddenLanes, hasReplies: boolean): Track {
+/** What decides which lanes there are. */
+export type LaneKinds = Pick<Delivery, 'fabric' | 'reliable' | 'hasNacks'>;
+
+export function eventTrack(
+  bins: TrafficBins,
+  hidden: HiddenLanes,
+  { fabric, reliable, hasNacks }: LaneKinds,
+): Track {
   const { counters } = bins;
   const lane = (series: Series, label: string, counter: Counter, total: Counter, unknown?: string): Layer => {
     const totalLabel = total === counters.data ? 'data packets' : 'replies';
@@ -142,20 +150,16 @@ export function eventTrack(bins: TrafficBins, hidden: HiddenLanes, hasReplies: b
     return layer;
   };
   const layers = [
-    hidden.harm && hasReplies && !hidden.replies
+    hidden.harm && reliable && !hidden.replies
       ? lane('mark', 'Echoes', counters.echoes, counters.replies)
       : lane('mark', 'Marks', counters.marks, counters.data, hidden.harm),
-    lane('trim', 'Trims', counters.trims, counters.data, hidden.harm),
-    ...(hasReplies
-      ? [
-          lane('nack', 'NACKs', counters.nacks, counters.replies, hidden.replies),
-          lane('retransmission', 'Resends', counters.resends, counters.data, hidden.data),
-        ]
-      : []),
-  ];
+    fabric && lane('trim', 'Trims', counters.trims, counters.data, hidden.harm),
+    reliable && hasNacks && lane('nack', 'NACKs', counters.nacks, counters.replies, hidden.replies),
+    reliable && lane('retransmission', 'Resends', counters.resends, counters.data, hidden.data),
+  ].filter((layer) => layer !== false);
   return {
     key: 'events',
-    title: 'Marks and trims',
+    title: fabric ? 'Marks and trims' : 'Marks and resends',
     note: `share of packets per ${formatDuration(bins.binNs)}; a full bar is 100%`,
     height: layers.length * LANE_PIXELS,
     unit: 'percent',

@@ -11,7 +11,7 @@ import {
 } from '../../display/units';
 import type { Series } from '../../display/palette';
 import type { Figures } from '../figures/figures';
-import { visibilityOf } from '../figures/flows';
+import { resentPackets, visibilityOf } from '../figures/flows';
 import type { CaptureSummary, FlowSummary } from '../figures/types';
 import type { CapturePoint } from '../flows/capture-point';
 import type { Flow } from '../flows/flow';
@@ -79,6 +79,7 @@ export function flowFacts(figures: Figures, flow: Flow, summary: FlowSummary): F
   const { delivery } = flow;
   const { reliable, fabric, countsData } = delivery;
   const estimated = figures.vantage(flow).point === 'fabric' ? 'estimated; ' : '';
+  const inferred = flow.inferredRetransmissions;
   const whyIncomplete =
     summary.acks === null ? NO_REPLIES : flow.dataPackets === 0 ? NO_DATA : 'some data is never acknowledged';
   const facts: (Fact | false)[] = [
@@ -119,6 +120,7 @@ export function flowFacts(figures: Figures, flow: Flow, summary: FlowSummary): F
         'trim',
       ),
     reliable &&
+      delivery.hasNacks &&
       figure(
         'NACKs',
         summary.nacks,
@@ -130,10 +132,10 @@ export function flowFacts(figures: Figures, flow: Flow, summary: FlowSummary): F
     reliable &&
       figure(
         'Retransmitted',
-        summary.retransmissions,
+        resentPackets(summary),
         'count',
         NO_DATA,
-        `${formatShare(flow.retransmissions, flow.dataPackets)} of packets`,
+        `${formatShare(flow.retransmissions + inferred, flow.dataPackets)} of packets${inferred ? `; ${formatCount(inferred)} inferred` : ''}`,
         'retransmission',
       ),
     markFact(figures, flow, summary),
@@ -152,7 +154,13 @@ export function flowFacts(figures: Figures, flow: Flow, summary: FlowSummary): F
 export function vantageFact(figures: Figures, flow: Flow): Fact {
   const { point, reason } = figures.vantage(flow);
   const guessed = figures.guessesCapturePoint && point !== 'unknown';
-  return { label: 'Captured', value: PLACES[point] + (guessed ? ' (guessed)' : ''), detail: reason };
+  return {
+    label: 'Captured',
+    value:
+      (point === 'fabric' && !flow.delivery.fabric ? 'between the ends' : PLACES[point]) +
+      (guessed ? ' (guessed)' : ''),
+    detail: reason,
+  };
 }
 
 function capturePointFact({

@@ -25,6 +25,7 @@ const LOSS_PHRASES: Readonly<Record<CauseName, string>> = {
   nak: 'refused by the receiver',
   timeout: 'lost silently and resent after a timeout (inferred)',
   'sack-hole': 'lost silently and resent on a gap in the ACKs (inferred)',
+  'fast-retransmit': 'lost and resent on duplicate or selective ACKs (inferred)',
   spurious: 'resent although already acknowledged',
   unknown: 'resent for a reason not seen here',
 };
@@ -36,6 +37,8 @@ function deliverySentence(flow: Flow, summary: FlowSummary): string {
     duration_ns: duration,
     goodput_bps: goodput,
   } = summary;
+  if (flow.dataPackets === 0 && flow.opened && flow.delivery.byteStream)
+    return `The connection has ${plural(flow.packets, 'packet')} in the capture, and no data.`;
   if (flow.dataPackets === 0)
     return `The capture holds ${plural(flow.packets, 'packet')} of this flow, but none of its data.`;
   const rate = goodput === null ? '' : ` (${formatRate(goodput)})`;

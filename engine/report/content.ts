@@ -12,7 +12,7 @@ import {
 } from '../../display/units';
 import { summariseCapture } from '../figures/capture';
 import { summariseEntropy } from '../figures/entropy';
-import { episodeSpan, summariseEpisode } from '../figures/episodes';
+import { episodeSequence, episodeSpan, summariseEpisode } from '../figures/episodes';
 import type { Figures } from '../figures/figures';
 import { summariseFlow, worstFirst } from '../figures/flows';
 import { messageCompletionNs, messagesOf, summariseMessage } from '../figures/messages';
@@ -28,7 +28,7 @@ import { VERSION } from '../support/version';
 import { PLOT_WIDTH, type Block, type ReportDocument } from './document';
 import {
   entropyColumns,
-  episodeColumns,
+  episodeColumnsOf,
   flowColumns,
   messageColumns,
   tableOf,
@@ -85,7 +85,11 @@ function identityFacts(figures: Figures, flow: Flow, summary: FlowSummary): Fact
     ],
     [vantage.label, vantage.value, vantage.detail],
     ['Acknowledgements', summary.acks !== null && formatCount(summary.acks)],
-    ['Deepest reordering', summary.reorder_depth !== null && plural(summary.reorder_depth, 'packet')],
+    [
+      'Deepest reordering',
+      summary.reorder_depth !== null &&
+        plural(summary.reorder_depth, flow.delivery.byteStream ? 'byte' : 'packet'),
+    ],
     ['Most in flight', summary.max_bytes_in_flight !== null && formatBytes(summary.max_bytes_in_flight)],
     ['RTT: least, median, p99', summary.rtt_min_ns !== null && roundTrips.join(', ')],
   ];
@@ -103,13 +107,13 @@ function episodeBlocks(figures: Figures, flow: Flow): Block[] {
   const longest = episodes.reduce((a, b) => (lengthOf(b) > lengthOf(a) ? b : a));
   const { startNs, endNs } = episodeSpan(model, longest);
   const rows = episodes.slice(0, MAX_ROWS.episodes).map((episode) => summariseEpisode(figures, episode));
-  const title = `Around the longest episode: relative ${flow.delivery.transport.sequenceName} ${model.episodes.sequence.get(longest)}`;
+  const title = `Around the longest episode: relative ${flow.delivery.transport.sequenceName} ${episodeSequence(model, longest)}`;
   return [
     plots(title, windowAround(startNs, endNs, 0.15), (view) => [sequenceTrack(figures, flow, view)]),
     ...tableSection(
       'Loss episodes',
       `One row for each lost transmission, with its frame numbers. ${NOT_KNOWN} is a step that this capture does not show.`,
-      episodeColumns,
+      episodeColumnsOf(flow.delivery),
       rows,
       episodes.length,
     ),

@@ -1,6 +1,8 @@
 /** The tables that people read, in reports and in the terminal. */
 import { describeCause } from '../../display/causes';
 import { formatCell, NOT_KNOWN, type Unit } from '../../display/units';
+import { resentPackets } from '../figures/flows';
+import type { Delivery } from '../flows/flow';
 import type { EntropySummary, EpisodeSummary, FlowSummary, MessageSummary } from '../figures/types';
 import type { TableColumn, TextTable } from './document';
 
@@ -35,7 +37,7 @@ export const flowColumns: readonly ColumnSpec<FlowSummary>[] = [
   amount('Marks', 'ecn_marked'),
   amount('Trims', 'trims'),
   amount('NACKs', 'nacks'),
-  amount('Resent', 'retransmissions'),
+  { title: 'Resent', numeric: true, text: (flow) => formatCell(resentPackets(flow), 'count') },
   amount('RTT p50', 'rtt_p50_ns', 'nanoseconds'),
 ];
 
@@ -53,6 +55,14 @@ export const episodeColumns: readonly ColumnSpec<EpisodeSummary>[] = [
   amount('Resent after', 'resend_after_ns', 'nanoseconds'),
   amount('Recovery', 'recovery_ns', 'nanoseconds'),
 ];
+
+/** For one flow: with its own word for a sequence number, and without the steps that it cannot have. */
+export function episodeColumnsOf({ transport, fabric, hasNacks }: Delivery): ColumnSpec<EpisodeSummary>[] {
+  const steps = episodeColumns
+    .slice(1)
+    .filter(({ title }) => (title !== 'Trim' || fabric) && (title !== 'NACK' || hasNacks));
+  return [identifier(transport.sequenceName, 'psn'), ...steps];
+}
 
 export const messageColumns: readonly ColumnSpec<MessageSummary>[] = [
   identifier('Id', 'message_id'),

@@ -86,6 +86,8 @@ export const PDC: Delivery = {
   name: null,
   reliable: true,
   sequenced: true,
+  byteStream: false,
+  hasNacks: true,
   goesBackN: false,
   countsData: true,
   hasMessages: true,

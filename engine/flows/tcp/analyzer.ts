@@ -1,0 +1,61 @@
+import { tcp } from '../../../dissectors/transport/tcp';
+import { payloadFacts, segmentFacts } from '../../../dissectors/transport/tcp-facts';
+import type { AnalyzerDefinition } from '../analyzer';
+import { Connections } from './connections';
+import { FlowRecorder } from './flow-recorder';
+import { Framer } from './framer';
+import { followConnection } from './handshake';
+import { payloadFactsOf, reassembleStream } from './reassembly';
+import { Segment } from './segment';
+import { SegmentTable } from './segment-table';
+import { SequenceAnalysis } from './sequence-analysis';
+
+export const tcpAnalyzer: AnalyzerDefinition = {
+  // The dissector declares `tcp.analysis.*`, as those names are Wireshark's.
+  analysedTransports: [],
+  create({ packet, model }) {
+    const { network } = packet;
+    const segment = new Segment(packet);
+    const { header } = segment;
+    const table = new SegmentTable();
+    const connections = new Connections(model);
+    const analysis = new SequenceAnalysis(model, segment, table);
+    const recorder = new FlowRecorder(model, network, segment, table);
+    const framer = new Framer(model, packet, segment);
+
+    function onSegment(): void {
+      segment.read();
+      const side = connections.senderOf(segment);
+      const { connection } = side;
+      const row = table.addFrame(model.frame);
+      table.side.set(row, side.id);
+      table.previous.set(row, connection.lastRow);
+      connection.lastRow = row;
+      if (side.lastFrame === 0) model.noteDirection();
+      followConnection(side, segment, model);
+      const findings = analysis.judge(side, row, connections.reusedPorts);
+      recorder.record(side, findings);
+      if (segment.length > 0) framer.onPayload(side, findings);
+    }
+
+    return {
+      onPacket() {
+        if (!header.present || header.start < network.start) return false;
+        if (header.hdr_len < tcp.fixedBytes || header.start + header.hdr_len > header.end)
+          model.unreadablePackets++;
+        else onSegment();
+        return true;
+      },
+      fillContext(frame, context) {
+        const row = table.rowOf(frame);
+        if (row === 0) return;
+        const side = connections.sides[table.side.get(row) - 1];
+        context.set(segmentFacts, table.factsOf(row, side, model.frames));
+        const payload = framer.payloads.rowOf(frame);
+        if (payload !== 0)
+          context.set(payloadFacts, payloadFactsOf(framer, payload, side.stream!.stream.protocol.route));
+      },
+      deriveBuffers: (frame, dissect) => reassembleStream(framer, framer.payloads.rowOf(frame), dissect),
+    };
+  },
+};

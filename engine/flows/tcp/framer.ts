@@ -1,0 +1,247 @@
+/** Finds, while indexing, where the messages of a stream begin and end. The bytes stay in the file. */
+import { streamProtocols } from '../../../dissectors/application';
+import {
+  FramingState,
+  NEED_MORE,
+  NO_MESSAGE,
+  type StreamProtocol,
+} from '../../../dissectors/application/stream';
+import type { Header, Packet } from '../../../dissectors/core';
+import { Finding, reassembleSetting, TcpFlag } from '../../../dissectors/transport/tcp-facts';
+import { tcpPort } from '../../../dissectors/tables';
+import type { FlowModel } from '../model';
+import type { Side } from './connections';
+import type { Segment } from './segment';
+import { PayloadTable, RESENT, SplitMessageTable } from './stream-tables';
+
+/** A longer message is decoded from its first segment, and the rest is shown as continuation. */
+export const MAX_MESSAGE_BYTES = 1024 * 1024;
+/** The most that is kept of a message whose length is not yet known, such as HTTP's headers. */
+const MAX_HELD_BYTES = 64 * 1024;
+const NO_BYTES = new Uint8Array(0);
+
+/** Where one direction is in its messages. Sequence numbers are relative, in signed words. */
+export class StreamState extends FramingState {
+  /** The end of the bytes that have been followed. */
+  reached = 0;
+  /** The split message under way, or 0, and its latest part. */
+  message = 0;
+  lastPart = 0;
+  /** Bytes of the current piece that are still to come. */
+  owed = 0;
+  /** The start of a piece that could not be measured yet. */
+  held = NO_BYTES;
+  heldBytes = 0;
+  /** Stretches of the current piece that are missing, as starts and ends. */
+  gaps: number[] | undefined = undefined;
+
+  constructor(readonly stream: StreamProtocol) {
+    super();
+  }
+}
+
+export class Framer {
+  readonly payloads = new PayloadTable();
+  readonly messages = new SplitMessageTable();
+  private readonly headers: Header[];
+  private readonly reassembles: boolean;
+
+  constructor(
+    private readonly model: FlowModel,
+    private readonly packet: Packet,
+    private readonly segment: Segment,
+  ) {
+    this.headers = streamProtocols.map(({ protocol }) => packet.header(protocol));
+    this.reassembles = packet.settings.get(reassembleSetting);
+  }
+
+  onPayload(side: Side, findings: number): void {
+    const { segment, payloads } = this;
+    const h = segment.header;
+    if (h.payloadStart >= h.limit || segment.has(TcpFlag.reset)) return;
+    const sequence = side.relative(segment.sequence + (segment.has(TcpFlag.syn) ? 1 : 0));
+    const state = side.stream ?? this.recognise(side, sequence);
+    if (state === undefined) return;
+    const row = payloads.addFrame(this.model.frame);
+    payloads.sequence.set(row, sequence);
+    if (findings & (Finding.keep_alive | Finding.zero_window_probe))
+      return payloads.leadingBytes.set(row, RESENT);
+    if (side.peer.stream !== undefined && side.peer.stream.peerMode >= 0) {
+      if (state.message === 0) state.mode = side.peer.stream.peerMode;
+      side.peer.stream.peerMode = -1;
+    }
+
+    const ahead = (sequence - state.reached) | 0;
+    if (ahead + segment.length <= 0) return this.onOldBytes(state, row, sequence, findings);
+    const isWhole = h.limit >= h.end;
+    if (!isWhole || (ahead > 0 && ahead >= state.owed)) abandon(state);
+    if (ahead > 0) {
+      if (state.message !== 0) (state.gaps ??= []).push(state.reached, sequence);
+      state.owed = Math.max(0, state.owed - ahead);
+    }
+    state.reached = (sequence + segment.length) | 0;
+    this.divide(state, row, sequence, Math.min(h.limit, h.payloadStart - Math.min(0, ahead)), isWhole);
+  }
+
+  /** The port decides. Where none is claimed, a connection's first bytes may. */
+  private recognise(side: Side, sequence: number): StreamState | undefined {
+    const { header: h } = this.segment;
+    let stream = side.peer.stream?.stream;
+    for (let index = 0; index < streamProtocols.length && stream === undefined; index++) {
+      if (this.headers[index].present) stream = streamProtocols[index];
+    }
+    if (stream === undefined && sequence === 1 && this.packet.payloadStart === h.payloadStart) {
+      const isChosen = this.packet.isClaimed(tcpPort.between(h.srcport, h.dstport, this.packet));
+      for (let index = 0; index < streamProtocols.length && !isChosen; index++) {
+        if (streamProtocols[index].opens?.(this.packet.bytes, h.payloadStart, h.limit))
+          stream = streamProtocols[index];
+      }
+    }
+    if (stream === undefined) return undefined;
+    side.stream = new StreamState(stream);
+    side.stream.reached = sequence;
+    return side.stream;
+  }
+
+  /** Bytes from before the furthest seen: they fill a gap in the message under way, or are left alone. */
+  private onOldBytes(state: StreamState, row: number, sequence: number, findings: number): void {
+    const { payloads, segment } = this;
+    const { gaps } = state;
+    const end = (sequence + segment.length) | 0;
+    let fills = false;
+    for (
+      let at = 0;
+      gaps !== undefined && at < gaps.length && segment.header.limit >= segment.header.end;
+      at += 2
+    ) {
+      if (((sequence - gaps[at]) | 0) > 0 || ((end - gaps[at]) | 0) <= 0) continue;
+      fills = true;
+      if (((end - gaps[at + 1]) | 0) < 0) gaps[at] = end;
+      else gaps.splice((at -= 2) + 2, 2);
+    }
+    if (!fills) {
+      const isResent = findings & (Finding.retransmission | Finding.out_of_order);
+      payloads.mode.set(row, state.mode);
+      if (isResent) payloads.leadingBytes.set(row, RESENT);
+      else payloads.messageBytes.set(row, segment.length);
+      return;
+    }
+    payloads.leadingBytes.set(row, segment.length);
+    this.addPart(state, row);
+    if (state.owed === 0 && !state.continues && state.heldBytes === 0)
+      this.complete(state, row, state.reached);
+  }
+
+  /** Walks the messages of the current payload from `from` on. */
+  private divide(state: StreamState, row: number, sequence: number, from: number, isWhole: boolean): void {
+    const { payloads, messages } = this;
+    const { payloadStart, limit, end } = this.segment.header;
+    let at = from;
+    if (state.message !== 0) {
+      this.addPart(state, row);
+      at = this.follow(state, at, limit);
+      const length = (sequence + at - payloadStart - messages.start.get(state.message)) | 0;
+      if (!isUnderWay(state)) this.complete(state, row, (sequence + at - payloadStart) | 0);
+      else if (length + state.owed > MAX_MESSAGE_BYTES) this.complete(state, row, state.reached);
+      payloads.leadingBytes.set(row, at - payloadStart);
+    } else {
+      if (isUnderWay(state)) at = this.follow(state, at, limit);
+      payloads.leadingBytes.set(row, at - payloadStart);
+    }
+    payloads.mode.set(row, state.mode);
+    const first = at;
+    while (at < limit) {
+      const { mode } = state;
+      state.continues = true;
+      const next = this.follow(state, at, limit);
+      const fits = limit - at + state.owed <= MAX_MESSAGE_BYTES;
+      if (isUnderWay(state) && fits && isWhole && this.reassembles) {
+        state.message = messages.addRow();
+        state.lastPart = row;
+        messages.start.set(state.message, (sequence + at - payloadStart) | 0);
+        messages.mode.set(state.message, mode);
+        messages.firstPart.set(state.message, row);
+        payloads.starts.set(row, state.message);
+        break;
+      }
+      at = next;
+    }
+    payloads.messageBytes.set(row, at - first);
+    if (isWhole) return;
+    // What was not captured cannot be followed, unless it all belongs to the current piece.
+    if (state.owed < end - limit) abandon(state);
+    state.owed = Math.max(0, state.owed - (end - limit));
+  }
+
+  /** Goes on with one message, and returns where it or the bytes end. What is no message lasts to their end. */
+  private follow(state: StreamState, at: number, limit: number): number {
+    while (isUnderWay(state) && at < limit) {
+      if (state.owed === 0) {
+        const { heldBytes } = state;
+        const length = this.measure(state, at, limit);
+        if (length === NEED_MORE) return limit;
+        state.heldBytes = 0;
+        if (length === NO_MESSAGE) {
+          state.continues = false;
+          return limit;
+        }
+        state.owed = Math.max(0, length - heldBytes);
+      }
+      const taken = Math.min(state.owed, limit - at);
+      state.owed -= taken;
+      at += taken;
+    }
+    return at;
+  }
+
+  private measure(state: StreamState, at: number, limit: number): number {
+    const { bytes } = this.packet;
+    const isHeld = state.heldBytes > 0;
+    const continued = state.continues;
+    state.continues = false;
+    let length = isHeld ? NEED_MORE : state.stream.measure(bytes, at, limit, state);
+    if (length !== NEED_MORE) return length;
+    hold(state, bytes, at, Math.min(limit, at + MAX_HELD_BYTES - state.heldBytes));
+    if (isHeld) length = state.stream.measure(state.held, 0, state.heldBytes, state);
+    if (length !== NEED_MORE) return length;
+    state.continues = continued;
+    return state.heldBytes < MAX_HELD_BYTES ? NEED_MORE : NO_MESSAGE;
+  }
+
+  private addPart(state: StreamState, row: number): void {
+    this.payloads.continues.set(row, state.message);
+    this.payloads.previousPart.set(row, state.lastPart);
+    state.lastPart = row;
+  }
+
+  /** Ends the message under way at `end`. With bytes missing, it waits for them only if nothing follows it. */
+  private complete(state: StreamState, row: number, end: number): void {
+    const { messages } = this;
+    if (state.gaps !== undefined && state.gaps.length > 0) {
+      if (end === state.reached && !isUnderWay(state)) return;
+    } else {
+      messages.length.set(state.message, (end - messages.start.get(state.message)) | 0);
+      messages.completedBy.set(state.message, row);
+    }
+    state.message = 0;
+    state.gaps = undefined;
+  }
+}
+
+const isUnderWay = (state: StreamState): boolean => state.owed > 0 || state.continues || state.heldBytes > 0;
+
+function abandon(state: StreamState): void {
+  state.message = state.heldBytes = 0;
+  state.gaps = undefined;
+  if (state.owed === 0) state.continues = false;
+}
+
+function hold(state: StreamState, bytes: Uint8Array, at: number, end: number): void {
+  const needed = state.heldBytes + end - at;
+  if (needed > state.held.length) {
+    const larger = new Uint8Array(Math.min(MAX_HELD_BYTES, 2 * needed));
+    larger.set(state.held);
+    state.held = larger;
+  }
+  while (at < end) state.held[state.heldBytes++] = bytes[at++];
+}
