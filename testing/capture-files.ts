@@ -52,3 +52,17 @@ export function pcapOf(frames) {
   );
   return bytesOf(pcapHeader(), Buffer.concat(records));
 }
+
+/** An Ethernet record. `fraction` counts 2^-32 seconds. */
+export function erfRecord(frame, { seconds = 1760000000, fraction = 0, port = 0, type = 2 } = {}) {
+  const [little, big] = [fileParts(true), fileParts(false)];
+  const lengths = bytesOf(big.u16(18 + frame.length), big.u16(0), big.u16(frame.length));
+  return bytesOf(
+    little.u32(fraction),
+    little.u32(seconds),
+    Uint8Array.of(type, 4 | port),
+    lengths,
+    '0000',
+    frame,
+  );
+}

@@ -1,9 +1,15 @@
 /** Takes packets out of ERF records. As in Wireshark, the ERF header is no part of the frame. */
-import { ERF_HEADER_BYTES, erfHeaderBytes, erfPayloadLinkTypes } from '../../dissectors/wrappers/erf';
+import type { DerivedBuffer } from '../../dissectors/core/context';
+import {
+  erf,
+  ERF_HEADER_BYTES,
+  ERF_LINK_TYPE,
+  erfHeaderBytes,
+  erfPayloadLinkTypes,
+} from '../../dissectors/wrappers/erf';
 import { TickClock } from './clock';
-import type { CaptureInterface, CaptureRecord } from './record';
+import type { CaptureInterface, CaptureRecord, RereadRecord } from './record';
 
-export const ERF_LINK_TYPE = 197;
 /** Ticks of 2^-32 seconds. */
 export const ERF_CLOCK = new TickClock(0x80 | 32);
 const PORTS = 4;
@@ -17,6 +23,14 @@ export function stampErf(record: CaptureRecord): void {
   const carry = nanoseconds === 1e9 ? 1 : 0;
   record.seconds = wordAt(record.bytes, record.start + 4) + carry;
   record.nanoseconds = carry ? 0 : nanoseconds;
+}
+
+/** The header that was taken off a frame, for its tree. */
+export function erfHeaderOf({ record, erfRecord }: RereadRecord): DerivedBuffer[] {
+  if (!erfRecord || erfRecord.start === record.start) return [];
+  return [
+    { title: 'ERF header', bytes: record.bytes.slice(erfRecord.start, record.start), route: erf.route },
+  ];
 }
 
 /** Gives each port of a capture card an interface for each kind of packet that it has seen. */

@@ -1,6 +1,6 @@
 /** ERF files: bare records, with no file header and no signature. */
-import { ERF_HEADER_BYTES, ERF_PADDING, erfTypeNames } from '../../dissectors/wrappers/erf';
-import { ERF_CLOCK, ERF_LINK_TYPE, stampErf } from './erf-records';
+import { ERF_HEADER_BYTES, ERF_LINK_TYPE, ERF_PADDING, erfTypeNames } from '../../dissectors/wrappers/erf';
+import { ERF_CLOCK, stampErf } from './erf-records';
 import { FileReader } from './file-reader';
 import { CaptureRecord, type CaptureInterface, type RereadRecord } from './record';
 import type { ByteSource } from './source';

@@ -1,6 +1,5 @@
 /** Writes chosen frames of a capture as a new file. */
 import type { Capture } from '../index/capture';
-import { FileError, UsageError } from '../support/errors';
 import { PcapExport } from './export-pcap';
 import { PcapngExport } from './export-pcapng';
 import { Pieces } from './pieces';
@@ -23,10 +22,7 @@ export function* capturePieces(
       ? new PcapExport(reader, pieces)
       : new PcapngExport(reader, pieces, capture.paths.length > 1);
   for (const frame of frames) {
-    if (!Number.isInteger(frame) || frame < 1 || frame > capture.frames.count)
-      throw new UsageError(`There is no frame ${frame}.`);
-    const reread = reader.readAt(capture.frames.offset.get(frame));
-    if (!reread) throw new FileError(`${capture.name} has changed since it was opened. Open it again.`);
+    const reread = capture.reread(frame);
     const comments = annotations.comments.get(frame) ?? reread.comments;
     output.add(frame, { ...reread, record: reread.erfRecord ?? reread.record, comments });
     if (pieces.hasFullPiece) yield* pieces.takeFull();

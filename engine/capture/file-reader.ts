@@ -1,4 +1,5 @@
-import { ERF_LINK_TYPE, ErfPorts } from './erf-records';
+import { ERF_LINK_TYPE } from '../../dissectors/wrappers/erf';
+import { ErfPorts } from './erf-records';
 import {
   CaptureRecord,
   type CaptureInterface,

@@ -24,6 +24,7 @@ const NAMES: Readonly<Record<number, string | undefined>> = {
 
 export const linkTypeName = (linkType: number): string => NAMES[linkType] ?? `Link type ${linkType}`;
 
-/** Such as `247 (InfiniBand)`. */
-export const numberedLinkType = (linkType: number): string =>
-  NAMES[linkType] ? `${linkType} (${NAMES[linkType]})` : String(linkType);
+export function undecodedLinkTypeNote(linkType: number): string {
+  const kind = NAMES[linkType] ? ` (${NAMES[linkType]})` : '';
+  return `Link type ${linkType} is not decoded. Its frames${kind} are listed with their bytes.`;
+}

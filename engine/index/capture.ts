@@ -3,9 +3,10 @@ import { builtInProtocols } from '../../dissectors';
 import { Registry } from '../../dissectors/core/registry';
 import { linkType } from '../../dissectors/tables';
 import { describeFiles, type CaptureDescription } from '../capture/describe';
+import { erfHeaderOf } from '../capture/erf-records';
 import { FileSet, type NamedSource } from '../capture/file-set';
-import { numberedLinkType } from '../capture/link-types';
-import { NO_LINK_TYPE, type Notice, type RecordReader } from '../capture/record';
+import { undecodedLinkTypeNote } from '../capture/link-types';
+import { NO_LINK_TYPE, type Notice, type RecordReader, type RereadRecord } from '../capture/record';
 import { openFileSource, type ByteSource } from '../capture/source';
 import type { Analyzer } from '../flows/analyzer';
 import { MAX_FLOWS, TooManyFlows, type FlowModel } from '../flows/model';
@@ -59,6 +60,11 @@ export class Capture {
   private pass: Pass;
   private frameLimit: number;
   private readonly failures: Notice[] = [];
+  /** Takes no part in a pass. It only brings the header back for a frame's tree. */
+  private readonly erfHeaders: Analyzer = {
+    onPacket: () => false,
+    deriveBuffers: (frame) => erfHeaderOf(this.reread(frame)),
+  };
 
   constructor(
     source: ByteSource | readonly NamedSource[],
@@ -100,7 +106,7 @@ export class Capture {
   }
 
   get analyzers(): readonly Analyzer[] {
-    return this.pass.analyzers;
+    return this.frames.hasErf ? [...this.pass.analyzers, this.erfHeaders] : this.pass.analyzers;
   }
 
   /** On disk, where a file may be compressed. */
@@ -127,10 +133,7 @@ export class Capture {
     const undecoded = new Set(this.reader.interfaces.map((source) => source.linkType));
     const notes = [...undecoded]
       .filter((type) => type !== NO_LINK_TYPE && !this.registry.isClaimed(linkType.lookup(type)))
-      .map(
-        (type) =>
-          `Link type ${numberedLinkType(type)} is not decoded. Its frames are listed with their bytes.`,
-      );
+      .map(undecodedLinkTypeNote);
     const { unreadablePackets } = this.model;
     if (unreadablePackets > 0) {
       notes.push(
@@ -142,6 +145,15 @@ export class Capture {
       ...this.failures,
       ...notes.map((message) => ({ severity: 'note' as const, message })),
     ];
+  }
+
+  /** The record's bytes are good until the next call. */
+  reread(frame: number): RereadRecord {
+    if (!Number.isInteger(frame) || frame < 1 || frame > this.frames.count)
+      throw new UsageError(`There is no frame ${frame}.`);
+    const reread = this.reader.readAt(this.frames.offset.get(frame));
+    if (!reread) throw new FileError(`${this.name} has changed since it was opened. Open it again.`);
+    return reread;
   }
 
   describe(): CaptureDescription {

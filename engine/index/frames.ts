@@ -17,6 +17,8 @@ export class FrameTable extends Table {
   /** Frames stored shorter than they were on the wire, and the most that any of those kept. */
   snappedCount = 0;
   longestSnappedBytes = 0;
+  /** Some frame came out of an ERF record. */
+  hasErf = false;
   private baseSeconds = NaN;
   private baseNanoseconds = 0;
 
@@ -37,6 +39,7 @@ export class FrameTable extends Table {
     this.totalWireBytes += wireBytes;
     const { source } = record;
     source.packets++;
+    if (source.carrier !== undefined) this.hasErf = true;
     if (record.capturedBytes > source.longestCapturedBytes)
       source.longestCapturedBytes = record.capturedBytes;
     if (record.capturedBytes < wireBytes) {
