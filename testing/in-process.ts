@@ -6,13 +6,18 @@ import { Capture } from '../engine/index/capture';
 import { Inspector } from '../engine/packets/inspector';
 import { createRegistry } from '../engine/decoding';
 
-/** `file` is a path or a file's bytes; `settings` are as `-o` takes them. */
-export function inspect(file, ...settings) {
+/** `file` is a path or a file's bytes; `settings` are as `-o` takes them. The caller closes the capture. */
+export function indexed(file, ...settings) {
   const options = { registry: createRegistry({ settings }) };
   const capture =
     typeof file === 'string' ? Capture.open(file, options) : new Capture(memorySource(file), 'test', options);
+  return new Figures(capture.indexAll());
+}
+
+export function inspect(file, ...settings) {
+  const figures = indexed(file, ...settings);
+  const { capture } = figures;
   try {
-    const figures = new Figures(capture.indexAll());
     const inspector = new Inspector(capture);
     const frames = Array.from({ length: capture.frames.count }, (_, i) => ({
       ...inspector.dissect(figures, i + 1),

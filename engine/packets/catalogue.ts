@@ -1,22 +1,58 @@
 import { builtInProtocols } from '../../dissectors';
-import type { FieldInfo } from '../../dissectors/core/field';
+import type { FieldInfo, FieldSpec } from '../../dissectors/core/field';
 import { declaredFields } from '../../dissectors/core/registry';
 import { treeFields } from '../../dissectors/core/tree';
 import { builtInAnalyzers } from '../flows/analyzers';
 import { analysisFieldsOf, flowFields } from './analysis-fields';
+import { columnFields } from './column-fields';
+import { expertFields } from './expert-fields';
 import { frameFields } from './frame-fields';
 
-/** Every field that a tree can hold, under each of its filter names. */
-export function fieldCatalogue(protocols = builtInProtocols): Map<string, FieldInfo> {
-  const transports = builtInAnalyzers.flatMap((analyzer) => analyzer.analysedTransports);
-  const fields: FieldInfo[] = [
+export interface CatalogueEntry extends FieldInfo {
+  /** Where several fields share the name, as the two addresses share `ip.addr`: all of them. */
+  readonly declarations?: readonly FieldInfo[];
+}
+
+export type Catalogue = ReadonlyMap<string, CatalogueEntry>;
+
+export const namesOf = (field: FieldInfo): string[] => [field.name, ...(field.also ?? [])];
+
+export const declarationsOf = (entry: CatalogueEntry): readonly FieldInfo[] => entry.declarations ?? [entry];
+
+/** The fields of a tree's last node, which tells what the flow analysis found. */
+export const analysisFields = (): FieldInfo[] => [
+  ...Object.values(flowFields),
+  ...builtInAnalyzers
+    .flatMap((analyzer) => analyzer.analysedTransports)
+    .flatMap((transport) => Object.values(analysisFieldsOf(transport))),
+];
+
+/** Every field that a filter or a column can name, under each of its names. */
+export function fieldCatalogue(protocols = builtInProtocols): Map<string, CatalogueEntry> {
+  const fields = new Set<FieldInfo>([
     ...Object.values(frameFields),
     ...declaredFields(protocols),
     ...Object.values(treeFields),
-    ...Object.values(flowFields),
-    ...transports.flatMap((transport) => Object.values(analysisFieldsOf(transport))),
-  ];
-  return new Map(
-    fields.flatMap((field) => [field.name, ...(field.also ?? [])].map((name) => [name, field] as const)),
-  );
+    ...analysisFields(),
+    ...Object.values(expertFields),
+    ...Object.values(columnFields),
+  ]);
+  const catalogue = new Map<string, CatalogueEntry>();
+  for (const field of fields) {
+    for (const name of namesOf(field)) {
+      const earlier = catalogue.get(name);
+      catalogue.set(name, earlier ? { ...field, declarations: [...declarationsOf(earlier), field] } : field);
+    }
+  }
+  return catalogue;
 }
+
+function declaredWidth(field: FieldInfo & Partial<FieldSpec & { bitOffset: number }>): number {
+  const { type, bits, bitOffset = 0, scale = 1 } = field;
+  if (bits === undefined) return type === 'uint64' || type === 'time' || type === 'date' ? 64 : 32;
+  return 8 * Math.ceil(Math.max((bitOffset % 8) + bits, bits + Math.log2(Math.abs(scale))) / 8);
+}
+
+/** In bits: the whole bytes that a number's widest declaration takes. */
+export const widthOf = (entry: CatalogueEntry): number =>
+  Math.max(...declarationsOf(entry).map(declaredWidth));

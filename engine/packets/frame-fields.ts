@@ -1,7 +1,6 @@
-import type { FieldInfo, FieldValue } from '../../dissectors/core/field';
-import { generatedNode, type TreeNode } from '../../dissectors/core/node';
+import type { FieldInfo } from '../../dissectors/core/field';
 import { formatUtc } from '../../display/units';
-import { NO_LINK_TYPE, type RereadRecord } from '../capture/record';
+import { encapsulationNames } from './encapsulations';
 
 export const frameFields = {
   frame: { name: 'frame', title: 'Frame', type: 'protocol' },
@@ -14,11 +13,24 @@ export const frameFields = {
     type: 'string',
   },
   linkType: { name: 'frame.link_type', title: 'Link type', type: 'uint' },
+  encapsulation: { name: 'frame.encap_type', title: 'Encapsulation', type: 'int', names: encapsulationNames },
   comment: { name: 'frame.comment', title: 'Comment', type: 'string' },
-  utc: { name: 'frame.time_utc', title: 'Arrival', type: 'string' },
+  arrival: { name: 'frame.time', title: 'Arrival', type: 'date' },
+  utc: {
+    name: 'frame.time_utc',
+    title: 'Arrival in UTC',
+    type: 'date',
+    print: (epochNs) => formatUtc(BigInt(epochNs as bigint)),
+  },
   epoch: { name: 'frame.time_epoch', title: 'Since 1970', type: 'time' },
   delta: { name: 'frame.time_delta', title: 'Since the previous frame', type: 'time' },
-  relative: { name: 'frame.time_relative', title: 'Since the first frame', type: 'time' },
+  displayedDelta: {
+    name: 'frame.time_delta_displayed',
+    title: 'Since the previous displayed frame',
+    type: 'time',
+  },
+  relative: { name: 'frame.time_relative', title: 'Since the reference or first frame', type: 'time' },
+  isReference: { name: 'frame.ref_time', title: 'This frame is a time reference', type: 'none' },
   invalidTime: {
     name: 'frame.time_invalid',
     title: 'The timestamp’s fraction was a second or more, and was carried over',
@@ -34,50 +46,7 @@ export const frameFields = {
     type: 'none',
     severity: 'warning',
   },
+  marked: { name: 'frame.marked', title: 'Marked', type: 'boolean' },
+  ignored: { name: 'frame.ignored', title: 'Ignored', type: 'boolean' },
+  protocols: { name: 'frame.protocols', title: 'Protocols', type: 'string' },
 } as const satisfies Record<string, FieldInfo>;
-
-/** Nanoseconds since 1970; undefined where there is no timestamp. */
-export interface FrameTimes {
-  readonly own?: bigint;
-  readonly previous?: bigint;
-  readonly first?: bigint;
-}
-
-/** The tree's first node: what the file says about a frame. */
-export function frameNode(
-  frame: number,
-  { record, comments, sectionNumber }: RereadRecord,
-  times: FrameTimes,
-): TreeNode {
-  const children: TreeNode[] = [];
-  const add = (field: FieldInfo, value: FieldValue, generated = false): void => {
-    if (value !== undefined) children.push(generatedNode(field, value, { generated }));
-  };
-  const { source, wireBytes, capturedBytes } = record;
-  add(frameFields.section, sectionNumber);
-  add(frameFields.interfaceId, source.id);
-  add(frameFields.interfaceName, source.name);
-  add(frameFields.interfaceDescription, source.description);
-  if (source.linkType !== NO_LINK_TYPE) add(frameFields.linkType, source.linkType);
-  for (const comment of comments) add(frameFields.comment, comment);
-  if (times.own !== undefined) {
-    add(frameFields.utc, formatUtc(times.own));
-    add(frameFields.epoch, times.own);
-    add(frameFields.delta, times.own - (times.previous ?? times.own), true);
-    add(frameFields.relative, times.own - (times.first ?? times.own), true);
-    if (record.nanoseconds >= 1e9) add(frameFields.invalidTime, 1, true);
-  }
-  add(frameFields.number, frame);
-  add(frameFields.wireBytes, wireBytes);
-  add(frameFields.capturedBytes, capturedBytes);
-  if (wireBytes < capturedBytes) add(frameFields.shortWireLength, 1, true);
-  return {
-    field: frameFields.frame,
-    value: undefined,
-    buffer: 0,
-    start: 0,
-    length: capturedBytes,
-    children,
-    text: `Frame ${frame}: ${wireBytes} bytes on the wire, ${capturedBytes} captured`,
-  };
-}
