@@ -1,10 +1,12 @@
 import { resolve } from 'node:path';
+import type { Registry } from '../dissectors/core/registry';
 import { Figures } from '../engine/figures/figures';
 import { Capture } from '../engine/index/capture';
-import { createRegistry, type Decoding } from '../engine/decoding';
+import { createRegistry, pluginStatusOf, type Decoding } from '../engine/decoding';
 import { folderPlugins } from '../engine/plugins';
 import { UsageError } from '../engine/support/errors';
 import { Exit, tell } from './output';
+import { isStreamed, PipedCapture } from './pipes';
 
 export interface CommonOptions {
   readonly option: readonly string[];
@@ -20,6 +22,16 @@ export const decodingOf = ({ option, decodeAs, plugin }: CommonOptions): Decodin
   decodeAs,
   plugins: [...folderPlugins(), ...plugin.map((path) => resolve(path))],
 });
+
+/** A broken plugin in the folder is skipped with a notice, unless `--plugin` asks for it too. */
+export function registryOf(options: CommonOptions): Registry {
+  const registry = createRegistry(decodingOf(options));
+  for (const { path, message } of pluginStatusOf(registry).skipped) {
+    if (options.plugin.some((named) => resolve(named) === path)) throw new UsageError(message);
+    tell(message);
+  }
+  return registry;
+}
 
 /** Smaller files are read before a bar could be seen. */
 const PROGRESS_FROM_BYTES = 64 * 1024 * 1024;
@@ -41,23 +53,32 @@ async function indexWithProgress(capture: Capture): Promise<void> {
   bar.stop();
 }
 
-/** Indexes a file and runs `work` on it. Damage is reported afterwards: all that could be read is given first. */
+export interface Reading {
+  readonly registry: Registry;
+  readonly frameLimit?: number;
+  /** Runs now and then while a pipe is still open, with what has been indexed. */
+  readonly whilePiped?: (capture: Capture) => Promise<void>;
+}
+
+/** Indexes files as one and runs `work`. Damage is reported afterwards: all that could be read is given first. */
 export async function withCapture(
-  path: string,
-  options: CommonOptions & { readonly frameLimit?: number },
+  paths: readonly string[],
+  reading: Reading,
   work: (figures: Figures) => Promise<void> | void,
 ): Promise<void> {
-  const capture = Capture.open(path, {
-    registry: createRegistry(decodingOf(options)),
-    frameLimit: options.frameLimit,
-  });
+  const piped = paths.some(isStreamed) ? new PipedCapture(paths, reading) : undefined;
+  const capture = piped?.capture ?? Capture.open(paths, reading);
   try {
-    if (process.stderr.isTTY && capture.fileBytes >= PROGRESS_FROM_BYTES) await indexWithProgress(capture);
-    await work(new Figures(capture.indexAll()));
+    await piped?.follow(reading.whilePiped);
+    if (!piped && process.stderr.isTTY && capture.fileBytes >= PROGRESS_FROM_BYTES)
+      await indexWithProgress(capture);
+    capture.indexAll();
+    // What came through a pipe may turn out to be no capture at all, which a notice says.
+    if (capture.reader.format !== 'unknown') await work(new Figures(capture));
   } finally {
     for (const { severity, message } of capture.notices) {
-      tell(`${capture.name}: ${message}`);
-      if (severity === 'damage') process.exitCode = Exit.badFile;
+      tell(message.startsWith(capture.name) ? message : `${capture.name}: ${message}`);
+      if (severity === 'damage') process.exitCode ??= Exit.badFile;
     }
     capture.close();
   }

@@ -1,10 +1,12 @@
 /** `-T fields`, with the same output as tshark. */
 import { forEachNode, printedValue, type TreeNode } from '../dissectors/core/node';
 import { escapeControls } from '../display/escape';
-import { fieldCatalogue } from '../engine/packets/catalogue';
+import { fieldCatalogue, type Catalogue } from '../engine/packets/catalogue';
+import { nearestName } from '../engine/packets/nearest-name';
 import { UsageError } from '../engine/support/errors';
 
 interface Style {
+  bom: boolean;
   header: boolean;
   separator: string;
   aggregator: string;
@@ -13,6 +15,7 @@ interface Style {
 }
 
 const CHOICES: Readonly<Record<string, Readonly<Record<string, string | boolean>>>> = {
+  bom: { y: true, n: false },
   header: { y: true, n: false },
   quote: { d: '"', s: "'", n: '' },
   occurrence: { f: 'f', l: 'l', a: 'a' },
@@ -23,19 +26,37 @@ const SPELLED_CHARACTERS = new Map([
 ]);
 
 function parseStyle(assignments: readonly string[]): Style {
-  const style: Style = { header: false, separator: '\t', aggregator: ',', quote: '', occurrence: 'a' };
+  const style: Style = {
+    bom: false,
+    header: false,
+    separator: '\t',
+    aggregator: ',',
+    quote: '',
+    occurrence: 'a',
+  };
   for (const assignment of assignments) {
     const [, name = '', value = ''] = /^(\w+)=(.+)$/s.exec(assignment) ?? [];
     if (name === 'separator' || name === 'aggregator')
-      style[name] = SPELLED_CHARACTERS.get(value) ?? value[0];
+      style[name] = SPELLED_CHARACTERS.get(value) ?? String.fromCodePoint(value.codePointAt(0)!);
     else if (Object.hasOwn(CHOICES, name) && Object.hasOwn(CHOICES[name], value))
       Object.assign(style, { [name]: CHOICES[name][value] });
     else {
-      const forms = 'header=y|n, separator=/t|/s|CHAR, aggregator=/s|CHAR, quote=d|s|n or occurrence=f|l|a';
+      const forms =
+        'bom=y|n, header=y|n, separator=/t|/s|CHAR, aggregator=/s|CHAR, quote=d|s|n or occurrence=f|l|a';
       throw new UsageError(`-E takes ${forms}, not "${assignment}".`);
     }
   }
   return style;
+}
+
+export function requireFields(names: readonly string[], catalogue: Catalogue): void {
+  const complaints = names
+    .filter((name) => !catalogue.has(name))
+    .map((name) => {
+      const near = nearestName(name, catalogue);
+      return `There is no field called ${name}.${near ? ` Did you mean ${near}?` : ''}`;
+    });
+  if (complaints.length > 0) throw new UsageError(complaints.join(' '));
 }
 
 export class FieldPrinter {
@@ -44,16 +65,16 @@ export class FieldPrinter {
   constructor(
     private readonly names: readonly string[],
     styleAssignments: readonly string[],
+    catalogue: Catalogue = fieldCatalogue(),
   ) {
     this.style = parseStyle(styleAssignments);
     if (names.length === 0) throw new UsageError('-T fields needs at least one -e FIELD.');
-    const catalogue = fieldCatalogue();
-    const unknown = names.filter((name) => !catalogue.has(name));
-    if (unknown.length > 0) throw new UsageError(`There is no field called ${unknown.join(', ')}.`);
+    requireFields(names, catalogue);
   }
 
   header(): string {
-    return this.style.header ? `${this.names.join(this.style.separator)}\n` : '';
+    const { bom, header, separator } = this.style;
+    return (bom ? '\ufeff' : '') + (header ? `${this.names.join(separator)}\n` : '');
   }
 
   line(tree: readonly TreeNode[]): string {
@@ -62,14 +83,24 @@ export class FieldPrinter {
       found.get(node.field.name)?.push(printedValue(node));
       if (node.field.also) for (const name of node.field.also) found.get(name)?.push(printedValue(node));
     });
-    return `${this.names.map((name) => this.cell(found.get(name)!)).join(this.style.separator)}\n`;
+    return this.lineOf(this.names.map((name) => found.get(name)!));
+  }
+
+  /** `values` has each name's occurrences. */
+  lineOf(values: readonly (readonly string[])[]): string {
+    return `${values.map((own) => this.cell(own)).join(this.style.separator)}\n`;
+  }
+
+  /** The occurrences that `-E occurrence` asks for. */
+  chosen(values: readonly string[]): readonly string[] {
+    const { occurrence } = this.style;
+    return occurrence === 'a' ? values : occurrence === 'f' ? values.slice(0, 1) : values.slice(-1);
   }
 
   private cell(values: readonly string[]): string {
     if (values.length === 0) return '';
-    const { occurrence, aggregator, quote } = this.style;
-    const chosen = occurrence === 'a' ? values : occurrence === 'f' ? values.slice(0, 1) : values.slice(-1);
-    const text = chosen.map(escapeControls).join(aggregator);
+    const { aggregator, quote } = this.style;
+    const text = this.chosen(values).map(escapeControls).join(aggregator);
     return quote ? quote + text.replaceAll(quote, quote + quote) + quote : text;
   }
 }

@@ -1,14 +1,30 @@
 import { once } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import { escapeControls } from '../display/escape';
 import type { TextTable } from '../engine/report/document';
-import { errorCode, reasonOf } from '../engine/support/errors';
+import { errorCode, reasonOf, UsageError } from '../engine/support/errors';
 
 export const Exit = { done: 0, usage: 1, badFile: 2 } as const;
 
-const BATCH_CHARACTERS = 64 * 1024;
+/** In place of a path: standard input, or standard output. */
+export const STANDARD_STREAM = '-';
 
-export function tell(message: string): void {
-  process.stderr.write(`spindrift: ${escapeControls(message)}\n`);
+const BATCH_CHARACTERS = 64 * 1024;
+const BATCH_PIECES = 16_384;
+
+/** A mistake with lines that show where it is. */
+export class ShownError extends UsageError {
+  constructor(
+    message: string,
+    readonly lines: readonly string[],
+  ) {
+    super(message);
+  }
+}
+
+export function tell(message: string, lines: readonly string[] = []): void {
+  const texts = [`spindrift: ${message}`, ...lines.map((line) => `    ${line}`)];
+  process.stderr.write(`${texts.map(escapeControls).join('\n')}\n`);
 }
 
 /** A reader that stops early, such as `head`, is no error. */
@@ -18,21 +34,39 @@ export function watchStandardOutput(): void {
     tell(`Cannot write the output: ${reasonOf(error)}.`);
     process.exit(Exit.badFile);
   });
+  // With `2>&1` the messages lose their reader too, and there is nobody left to tell.
+  process.stderr.on('error', () => {});
 }
 
-/** Writes in batches and waits for a slow reader, so that memory stays flat. */
-export async function print(pieces: Iterable<string>): Promise<void> {
+export type Piece = string | Uint8Array;
+
+/** Joins small pieces of text. Empty ones count too, so that a long search that prints little still pauses. */
+export function* batches(pieces: Iterable<Piece>): Generator<Piece> {
   let batch = '';
+  let count = 0;
   try {
     for (const piece of pieces) {
-      batch += piece;
-      if (batch.length < BATCH_CHARACTERS) continue;
-      const hasRoom = process.stdout.write(batch);
-      batch = '';
-      if (!hasRoom) await once(process.stdout, 'drain');
+      if (typeof piece === 'string') {
+        batch += piece;
+        if (batch.length < BATCH_CHARACTERS && ++count < BATCH_PIECES) continue;
+      }
+      const text = batch;
+      [batch, count] = ['', 0];
+      yield text;
+      if (typeof piece !== 'string') yield piece;
     }
-  } finally {
-    process.stdout.write(batch);
+  } catch (error) {
+    yield batch;
+    throw error;
+  }
+  yield batch;
+}
+
+/** Waits for a slow reader, so that memory stays flat, and between batches, so that a closed pipe is noticed. */
+export async function print(pieces: Iterable<Piece>): Promise<void> {
+  for (const batch of batches(pieces)) {
+    const hasRoom = batch.length === 0 || process.stdout.write(batch);
+    await (hasRoom ? setImmediate() : once(process.stdout, 'drain'));
   }
 }
 

@@ -18,7 +18,7 @@ test('with no flag, each packet is one line', () => {
   const lines = read('-n').stdout.trimEnd().split('\n');
   expect(lines).toHaveLength(5);
   expect(lines[1]).toMatch(
-    /^ +2 0\.000001000 +10\.0\.0\.1 → 10\.0\.0\.2 +UET 60 \[Trimmed\].* RUD PDC=33 PSN=65538/,
+    /^ +2 +0\.000001 +10\.0\.0\.1 → 10\.0\.0\.2 +UET 60 \[Trimmed\].* RUD PDC=33 PSN=65538/,
   );
 });
 

@@ -1,70 +1,121 @@
-/** `spindrift -r`: packets as text, in tshark's manner. */
-import { formatHexBytes } from '../dissectors/core/addresses';
-import { forEachNode, formatSeconds, labelOf, type TreeNode } from '../dissectors/core/node';
-import { escapeControls } from '../display/escape';
-import { BYTES_PER_LINE, formatOffset, printableCharacter } from '../display/hex';
-import type { Figures } from '../engine/figures/figures';
-import { Inspector, type DissectedFrame, type PacketRow } from '../engine/packets/inspector';
+/** `spindrift -r`: selects packets, then prints, writes or counts them, in tshark's manner. */
+import { capturePieces, type ExportFormat } from '../engine/capture/export';
+import { Figures } from '../engine/figures/figures';
+import type { Capture } from '../engine/index/capture';
+import { FrameSet } from '../engine/index/frame-set';
+import { fieldCatalogue } from '../engine/packets/catalogue';
 import { UsageError } from '../engine/support/errors';
-import { onlyFile, withCapture, type CommonOptions } from './analyse';
-import { FieldPrinter } from './field-printer';
-import { print } from './output';
+import { registryOf, withCapture, type CommonOptions } from './analyse';
+import { selectorOf, type Selector } from './filter';
+import { print, STANDARD_STREAM, tell } from './output';
+import { printerOf, type Printer, type PrintOptions } from './packets/printer';
+import { parseStatistic, type Statistic } from './statistics';
+import { refuseToReplace, writeOutput } from './write-file';
 
-export interface ReadOptions extends CommonOptions {
-  readonly read: string;
-  readonly T?: 'text' | 'fields';
-  readonly e: readonly string[];
-  readonly E: readonly string[];
-  readonly V?: boolean;
-  readonly x?: boolean;
+export interface ReadOptions extends CommonOptions, PrintOptions {
+  readonly read: readonly string[];
+  readonly displayFilter?: string;
   readonly c?: number;
+  readonly w?: string;
+  readonly F?: ExportFormat;
+  readonly z: readonly string[];
+  readonly q?: boolean;
+  readonly Q?: boolean;
+  readonly l?: boolean;
+  /** Analyse the whole input before printing, even from a pipe. */
+  readonly 2?: boolean;
 }
 
-function summaryLine({ frame, timeNs, source, destination, protocol, wireBytes, info }: PacketRow): string {
-  const time = (timeNs === null ? '' : formatSeconds(timeNs)).padStart(11);
-  const ends = `${source.padStart(12)} → ${destination.padEnd(12)}`;
-  return `${escapeControls(`${String(frame).padStart(5)} ${time} ${ends} ${protocol} ${wireBytes} ${info}`)}\n`;
-}
+/** A pipe that closes within this time is analysed whole, as a file is. */
+const HOLD_MS = 500;
 
-function treeText(tree: readonly TreeNode[]): string {
-  let text = '';
-  forEachNode(tree, (node, depth) => (text += `${'    '.repeat(depth)}${escapeControls(labelOf(node))}\n`));
-  return `${text}\n`;
-}
+/** Goes through the frames once, in as many stretches as they arrive in. */
+class Selection {
+  private readonly frames = new FrameSet();
+  seen = 0;
+  private last = 0;
 
-function hexText(buffers: DissectedFrame['buffers']): string {
-  let text = '';
-  for (const { title, bytes } of buffers) {
-    if (buffers.length > 1) text += `${title} (${bytes.length} bytes):\n`;
-    for (let offset = 0; offset < bytes.length; offset += BYTES_PER_LINE) {
-      const line = bytes.subarray(offset, offset + BYTES_PER_LINE);
-      const characters = Array.from(line, printableCharacter).join('');
-      text += `${formatOffset(offset, bytes.length)}  ${formatHexBytes(line, ' ').padEnd(BYTES_PER_LINE * 3 - 1)}   ${characters}\n`;
+  constructor(
+    private readonly selector: Selector,
+    private readonly printer?: Printer,
+  ) {}
+
+  *advance(figures: Figures): Generator<string> {
+    const [matches, textOf] = [this.selector(figures), this.printer?.packets(figures)];
+    if (this.seen === 0) yield this.printer?.header ?? '';
+    while (this.seen < figures.capture.frames.count) {
+      const frame = ++this.seen;
+      if (!matches(frame, this.last)) {
+        yield '';
+        continue;
+      }
+      this.frames.add(frame);
+      yield textOf?.(frame, this.last) ?? '';
+      this.last = frame;
     }
   }
-  return `${text}\n`;
+
+  *finish(figures: Figures): Generator<string> {
+    yield* this.advance(figures);
+    yield this.printer?.footer(this.last > 0) ?? '';
+  }
+
+  *selected(): Generator<number> {
+    for (let index = 0; index < this.frames.count; index++) yield this.frames.at(index);
+  }
 }
 
-function* packetTexts(figures: Figures, options: ReadOptions, fields?: FieldPrinter): Generator<string> {
-  const inspector = new Inspector(figures.capture);
-  if (fields) yield fields.header();
+function printingEarly(selection: Selection, options: ReadOptions): (capture: Capture) => Promise<void> {
+  const asked = [options.displayFilter ?? '', ...options.e];
+  let holdUntilMs: number | undefined;
+  return async (capture) => {
+    if (capture.frames.count === selection.seen) return;
+    holdUntilMs ??= performance.now() + (options.l ? 0 : HOLD_MS);
+    if (performance.now() < holdUntilMs) return;
+    if (selection.seen === 0 && capture.isIndexing && asked.some((text) => text.includes('.analysis')))
+      tell(
+        'Packets are printed as they arrive, so their analysis cannot know what follows. -2 waits for the end.',
+      );
+    await print(selection.advance(new Figures(capture)));
+  };
+}
+
+/** As in tshark, `-Y` has no say here, and the table that was asked for last comes first. */
+function* statisticsText(figures: Figures, statistics: readonly Statistic[]): Generator<string> {
+  const tallies = statistics.map((statistic) => statistic(figures));
   for (let frame = 1; frame <= figures.capture.frames.count; frame++) {
-    if (!fields && !options.V && !options.x) {
-      yield summaryLine(inspector.row(frame));
-      continue;
-    }
-    const { tree, buffers } = inspector.dissect(figures, frame);
-    if (fields) yield fields.line(tree);
-    else if (options.V) yield treeText(tree);
-    if (options.x) yield hexText(buffers);
+    for (const tally of tallies) tally.add(frame);
+    yield '';
   }
+  for (const tally of tallies.toReversed()) for (const line of tally.result()) yield `${line}\n`;
+}
+
+function checkOutput(output: string, inputs: readonly string[], printsText: boolean): void {
+  refuseToReplace(inputs, output);
+  if (output === '') throw new UsageError('-w needs a file’s name, or - for standard output.');
+  if (output !== STANDARD_STREAM) return;
+  if (printsText)
+    throw new UsageError('With -w -, standard output holds the capture, so nothing can be printed.');
+  if (process.stdout.isTTY)
+    throw new UsageError('-w - writes a capture, which a terminal cannot show. Redirect it.');
 }
 
 export function readPackets(options: ReadOptions): Promise<void> {
-  if (options.T !== 'fields' && options.e.length > 0) throw new UsageError('-e goes with -T fields.');
-  if (options.T === 'fields' && options.x) throw new UsageError('-x does not go with -T fields.');
-  const fields = options.T === 'fields' ? new FieldPrinter(options.e, options.E) : undefined;
-  return withCapture(onlyFile([options.read]), { ...options, frameLimit: options.c }, (figures) =>
-    print(packetTexts(figures, options, fields)),
-  );
+  const { read, w: output, F: format = 'pcapng', t = 'r' } = options;
+  const registry = registryOf(options);
+  const catalogue = fieldCatalogue(registry.protocols);
+  const printer = printerOf(options, catalogue, !!(options.q || options.Q) || output !== undefined);
+  const selection = new Selection(selectorOf(options.displayFilter ?? '', catalogue), printer);
+  const statistics = options.z.map((text) => parseStatistic(text, catalogue, t));
+  if (output !== undefined) checkOutput(output, read, !!printer || statistics.length > 0);
+  const whilePiped = printer && !options[2] ? printingEarly(selection, options) : undefined;
+
+  return withCapture(read, { registry, frameLimit: options.c, whilePiped }, async (figures) => {
+    if (printer || output !== undefined) await print(selection.finish(figures));
+    if (output !== undefined) {
+      const pieces = capturePieces(figures.capture, selection.selected(), format);
+      await (output === STANDARD_STREAM ? print(pieces) : writeOutput(output, pieces));
+    }
+    if (statistics.length > 0) await print(statisticsText(figures, statistics));
+  });
 }

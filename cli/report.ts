@@ -1,10 +1,9 @@
-import { statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { REPORT_FORMATS, type ReportFormat } from '../engine/report/formats';
 import { reportPieces } from '../engine/report/report';
-import { writeAtomically } from '../engine/support/atomic-write';
 import { UsageError } from '../engine/support/errors';
-import { onlyFile, withCapture, type CommonOptions } from './analyse';
+import { registryOf, withCapture, type CommonOptions } from './analyse';
+import { refuseToReplace, writeOutput } from './write-file';
 
 export interface ReportOptions extends CommonOptions {
   readonly flow?: number;
@@ -20,23 +19,11 @@ function formatOf(path: string): ReportFormat {
   return format;
 }
 
-/** By identity, so that a link or another spelling of the path is caught too. */
-function isSameFile(first: string, second: string): boolean {
-  try {
-    const [a, b] = [statSync(first, { bigint: true }), statSync(second, { bigint: true })];
-    return a.dev === b.dev && a.ino === b.ino;
-  } catch {
-    return false;
-  }
-}
-
 export function writeReport(files: string[], options: ReportOptions): Promise<void> {
-  const input = onlyFile(files);
-  if (isSameFile(input, options.output))
-    throw new UsageError('The output would replace the capture. Give it another name.');
+  refuseToReplace(files, options.output);
   const format = formatOf(options.output);
-  return withCapture(input, options, (figures) => {
+  return withCapture(files, { registry: registryOf(options) }, (figures) => {
     const flow = options.flow === undefined ? undefined : figures.requireFlow(options.flow);
-    writeAtomically(options.output, reportPieces(figures, format, flow));
+    return writeOutput(options.output, reportPieces(figures, format, flow));
   });
 }

@@ -8,7 +8,7 @@ import {
   tableOf,
   type ColumnSpec,
 } from '../engine/report/tables';
-import { onlyFile, withCapture, type CommonOptions } from './analyse';
+import { registryOf, withCapture, type CommonOptions } from './analyse';
 import { print, tableLines } from './output';
 
 export interface TableOptions extends CommonOptions {
@@ -16,7 +16,7 @@ export interface TableOptions extends CommonOptions {
   readonly flow?: number;
 }
 
-function printRows<Row>(
+export function printRows<Row>(
   { format }: TableOptions,
   name: string,
   rows: Iterable<Row>,
@@ -28,13 +28,13 @@ function printRows<Row>(
 }
 
 export function listFlows(files: string[], options: TableOptions): Promise<void> {
-  return withCapture(onlyFile(files), options, (figures) =>
+  return withCapture(files, { registry: registryOf(options) }, (figures) =>
     printRows(options, 'flows', flowRows(figures), FLOW_KEYS, flowColumns),
   );
 }
 
 export function listEpisodes(files: string[], options: TableOptions): Promise<void> {
-  return withCapture(onlyFile(files), options, (figures) => {
+  return withCapture(files, { registry: registryOf(options) }, (figures) => {
     const rows = episodeRows(
       figures,
       options.flow === undefined ? undefined : figures.requireFlow(options.flow),

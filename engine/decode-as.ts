@@ -8,7 +8,9 @@ export const DECODE_AS_TABLES: readonly Table[] = [udpPort, tcpPort, ipProtocol,
 
 /** The name that turns a key's decoding off. */
 const NO_PROTOCOL = 'data';
-const RULE = /^\s*([\w.]+)\s*==\s*(\w+)(?:\s*([-:])\s*(\w+))?\s*,\s*(\S+)\s*$/;
+const RULE = /^\s*([\w.]+)\s*==?\s*(\w+)(?:\s*([-:])\s*(\w+))?\s*,\s*(\S+)\s*$/;
+
+const keyOf = (text: string): number => (/^(\d+|0x[\da-f]+)$/i.test(text) ? Number(text) : NaN);
 
 /** Headers that are part of another protocol cannot be asked for by themselves. */
 const standsAlone = (protocol: Protocol): boolean => protocol.within === undefined;
@@ -33,8 +35,8 @@ export function parseDecodeAs(rule: string, protocols: readonly Protocol[]): Red
     const names = DECODE_AS_TABLES.map((candidate) => candidate.name).join(', ');
     throw new UsageError(`Decode As goes by ${names}, not by "${tableName}".`);
   }
-  const first = Number(firstText);
-  const last = rangeSign === ':' ? first + Number(lastText) - 1 : Number(lastText ?? first);
+  const first = keyOf(firstText);
+  const last = rangeSign === ':' ? first + keyOf(lastText) - 1 : keyOf(lastText ?? firstText);
   if (!Number.isInteger(first + last) || last < first || last >= table.size)
     throw new UsageError(
       `${table.name} takes a number or rising range from 0 to ${table.size - 1}, in "${rule}".`,

@@ -1,6 +1,7 @@
 /** What counts as a hook's failure, and how it is told. */
 import { inspect } from 'node:util';
 import type { FieldInfo, FieldType } from '../../dissectors/core/field';
+import type { Quote } from '../../dissectors/core/protocol';
 import { routeCount } from '../../dissectors/core/table';
 
 export const pluginError: FieldInfo = {
@@ -22,15 +23,20 @@ const isText = (value: unknown): boolean => typeof value === 'string';
 const isWhole = (value: unknown): boolean => Number.isSafeInteger(value);
 const isInteger = (value: unknown): boolean => isWhole(value) || typeof value === 'bigint';
 const isPlain = (value: unknown): boolean => !(value instanceof Promise);
+const isRoute = (value: unknown): boolean =>
+  isWhole(value) && Number(value) >= 0 && Number(value) < routeCount();
+
+function isQuote(value: unknown): boolean {
+  const { route, start, end } = (value ?? {}) as Partial<Quote>;
+  return isRoute(route) && isWhole(start) && isWhole(end) && start! >= 0;
+}
 
 export const expected = {
   anything: { words: 'a result at once', test: isPlain },
   truth: { words: 'true or false', test: (value) => typeof value === 'boolean' },
   size: { words: 'a whole number of bytes', test: isWhole },
-  route: {
-    words: 'a route or NO_ROUTE',
-    test: (value) => isWhole(value) && (value as number) >= 0 && (value as number) < routeCount(),
-  },
+  route: { words: 'a route or NO_ROUTE', test: isRoute },
+  quote: { words: 'a route, start and end', test: (value) => value === undefined || isQuote(value) },
   text: { words: 'text', test: isText },
   textOrNothing: { words: 'text', test: (value) => value === undefined || isText(value) },
 } as const satisfies Record<string, Expectation>;

@@ -105,17 +105,19 @@ function markWalkingFailures(protocol: Protocol, mark: Mark): void {
     };
   }
   // oxlint-disable-next-line typescript/unbound-method -- a guarded hook brings its own `this`
-  const { accepts, length, span, next } = protocol;
+  const { accepts, length, span, payloadEnd, next, quote } = protocol;
   if (accepts) protocol.accepts = marking(accepts, () => true);
   if (length) protocol.length = marking(length, () => protocol.fixedBytes);
   if (span) protocol.span = marking(span, (header) => header.enclosingEnd - header.start);
+  if (payloadEnd) protocol.payloadEnd = marking(payloadEnd, (header) => header.end);
   if (next) protocol.next = marking(next, () => NO_ROUTE);
+  if (quote) protocol.quote = marking(quote, () => undefined);
 }
 
 /** The tree and the Info text each run only some hooks. Both try all of them, so that they agree. */
 function showFailures(protocol: Protocol, mark: Mark): void {
   // oxlint-disable-next-line typescript/unbound-method -- a guarded hook brings its own `this`
-  const { next, summary, experimental, listParts, listLeftover } = protocol;
+  const { next, quote, summary, experimental, listParts, listLeftover } = protocol;
   function failureOf(header: Header, packet: Packet): string | undefined {
     failure = mark.get(header, packet);
     if (failure !== undefined) return failure;
@@ -123,7 +125,10 @@ function showFailures(protocol: Protocol, mark: Mark): void {
     experimental?.(header);
     listParts?.(header, packet, rehearsalSink(protocol, header, packet));
     summary?.(header, packet);
-    if (packet.stop === Stop.finished) next?.(header, packet);
+    if (packet.stop === Stop.finished) {
+      quote?.(header, packet);
+      next?.(header, packet);
+    }
     return failure;
   }
   protocol.summary = (header, packet) => {
@@ -157,7 +162,9 @@ export function guardProtocol(path: string, protocol: Protocol): void {
   guardHook(path, protocol, 'accepts', expected.truth);
   guardHook(path, protocol, 'length', expected.size);
   guardHook(path, protocol, 'span', expected.size);
+  guardHook(path, protocol, 'payloadEnd', expected.size);
   guardHook(path, protocol, 'next', expected.route);
+  guardHook(path, protocol, 'quote', expected.quote);
   guardHook(path, protocol, 'summary', expected.text, '');
   guardHook(path, protocol, 'experimental', expected.truth, false);
   guardHook(path, protocol, 'listParts', expected.anything);

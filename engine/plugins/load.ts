@@ -49,7 +49,7 @@ export function loadPlugins(
     } catch (thrown) {
       const message = describeLoadFailure(path, file, thrown);
       if (dirname(path) !== pluginFolder()) throw new UsageError(message);
-      status.skipped.push({ path, message: `${message} It is skipped.` });
+      status.skipped.push({ path, message });
     }
   }
   return { protocols, status };

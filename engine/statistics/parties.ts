@@ -53,7 +53,7 @@ export class Parties {
     private readonly limit: number,
     onHeader: (sender: number, receiver: number) => void,
   ) {
-    this.walker = new LayerWalker(figures);
+    this.walker = new LayerWalker(figures.capture);
     const { packet } = this.walker;
     const hasPorts = kind === 'tcp' || kind === 'udp';
     this.visit = (protocol, { present, start }) => {

@@ -1,0 +1,31 @@
+/** Flags that several commands share, and the kinds of value that flags take. */
+import { InvalidArgumentError, Option, type Command } from 'commander';
+
+export const repeatable = (flags: string, description: string): Option =>
+  new Option(flags, description)
+    .argParser((value, earlier: string[]) => [...earlier, value])
+    .default([], 'none');
+
+export function wholeNumber(
+  flags: string,
+  description: string,
+  min: number,
+  max = Number.MAX_SAFE_INTEGER,
+): Option {
+  return new Option(flags, description).argParser((text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(
+      `It must be a whole number from ${min}${max === Number.MAX_SAFE_INTEGER ? ' up' : ` to ${max}`}.`,
+    );
+  });
+}
+
+export function addCommonOptions(command: Command): Command {
+  return command
+    .addOption(repeatable('-o, --option <name:value>', 'change a setting; "spindrift --help" lists them'))
+    .addOption(
+      repeatable('-d, --decode-as <rule>', 'decode a port or type as a protocol: udp.port==9000,uet'),
+    )
+    .addOption(repeatable('--plugin <file.ts>', 'add the protocols of a plugin; it runs as code'))
+    .option('--no-cache', 'ignore any saved index (none is kept)');
+}

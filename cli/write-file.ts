@@ -1,0 +1,61 @@
+/** Output files. Unlike `writeAtomically` this pauses between pieces, so that Ctrl-C is heard and the draft removed. */
+import { randomUUID } from 'node:crypto';
+import { fstatSync, rmSync, statSync, type BigIntStats } from 'node:fs';
+import { open, realpath, rename, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { FileError, reasonOf, UsageError, UserError } from '../engine/support/errors';
+import { batches, STANDARD_STREAM, type Piece } from './output';
+import { exitOn } from './signals';
+
+function statusOf(path: string, standardDescriptor: number): BigIntStats | undefined {
+  try {
+    const options = { bigint: true } as const;
+    return path === STANDARD_STREAM ? fstatSync(standardDescriptor, options) : statSync(path, options);
+  } catch {
+    return undefined;
+  }
+}
+
+/** By identity, so that a link, another spelling of the path or a shell's redirection is caught too. */
+export function refuseToReplace(inputs: readonly string[], output: string): void {
+  const target = statusOf(output, 1);
+  if (!target?.isFile()) return;
+  const sources = inputs.map((input) => statusOf(input, 0));
+  if (sources.some((source) => source?.dev === target.dev && source.ino === target.ino))
+    throw new UsageError('The output would replace the capture. Give it another name.');
+}
+
+async function replace(path: string, pieces: Iterable<Piece>, mode: number): Promise<void> {
+  const draft = join(dirname(path), `.spindrift-${randomUUID()}.tmp`);
+  const removeDraft = (): void => rmSync(draft, { force: true });
+  const stopListening = exitOn('SIGINT', 'SIGTERM', 'SIGHUP');
+  process.on('exit', removeDraft);
+  try {
+    const file = await open(draft, 'wx', mode);
+    try {
+      await writeFile(file, pieces);
+      await file.sync();
+      await file.close();
+      await rename(draft, path);
+    } catch (error) {
+      await file.close();
+      removeDraft();
+      throw error;
+    }
+  } finally {
+    process.off('exit', removeDraft);
+    stopListening();
+  }
+}
+
+/** Readers see the old file or the whole new one. A device or a named pipe is written to, never replaced. */
+export async function writeOutput(path: string, pieces: Iterable<Piece>): Promise<void> {
+  try {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    if (!existing) await replace(path, batches(pieces), 0o666);
+    else if (existing.isFile()) await replace(await realpath(path), batches(pieces), existing.mode & 0o777);
+    else await writeFile(path, batches(pieces));
+  } catch (error) {
+    throw error instanceof UserError ? error : new FileError(`Cannot write ${path}: ${reasonOf(error)}.`);
+  }
+}
