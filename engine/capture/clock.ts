@@ -12,8 +12,8 @@ export class TickClock {
 
   /** `resolution` is pcapng's `if_tsresol`: 10^-n seconds, or 2^-n with the top bit set. */
   constructor(
-    readonly resolution: number,
-    readonly offsetSeconds = 0,
+    private readonly resolution: number,
+    private readonly offsetSeconds = 0,
   ) {
     this.exponent = resolution & ~BINARY;
     this.ticksPerSecond = (resolution & BINARY ? 2 : 10) ** this.exponent;

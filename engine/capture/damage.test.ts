@@ -25,6 +25,7 @@ describeWith(['captures'], 'damaged and foreign files', () => {
     ['unknown-interface.pcapng', 3, /byte 172.* never declared/],
     ['future-section.pcapng', 3, /byte 420.* version 2/],
     ['crlf.pcap', 1, /text mode/],
+    ['cut.pcap.gz', 92, /gzip data is cut short at byte 1207/],
   ])('%s gives %i frames, one notice and exit status 2', (name, frames, notice) => {
     const { status, stdout, stderr } = run(`damaged/${name}`);
     expect([status, linesOf(stdout).length]).toEqual([2, frames]);

@@ -8,7 +8,7 @@ import {
   erfPayloadLinkTypes,
 } from '../../dissectors/wrappers/erf';
 import { TickClock } from './clock';
-import type { CaptureInterface, CaptureRecord, RereadRecord } from './record';
+import { CaptureRecord, type CaptureInterface, type RereadRecord } from './record';
 
 /** Ticks of 2^-32 seconds. */
 export const ERF_CLOCK = new TickClock(0x80 | 32);
@@ -32,6 +32,17 @@ export function erfHeaderOf({ record, erfRecord }: RereadRecord): DerivedBuffer[
     { title: 'ERF header', bytes: record.bytes.slice(erfRecord.start, record.start), route: erf.route },
   ];
 }
+
+/** For writing out: an ERF record whole, and at its own time, since some readers go by the time around it. */
+export function storedRecordOf({ record, erfRecord }: RereadRecord): CaptureRecord {
+  if (!erfRecord) return record;
+  const { seconds, nanoseconds } = record;
+  return Object.assign(new CaptureRecord().copyFrom(erfRecord), { seconds, nanoseconds });
+}
+
+/** Whether microseconds hold the times of an interface's records. */
+export const fitsMicroseconds = ({ clock, linkType }: CaptureInterface): boolean =>
+  clock.tickNs % 1000 === 0 && linkType !== ERF_LINK_TYPE;
 
 /** Gives each port of a capture card an interface for each kind of packet that it has seen. */
 export class ErfPorts {

@@ -10,6 +10,9 @@ const CONVINCING_RECORDS = 4;
 const YEAR_SECONDS = 365 * 86_400;
 
 const typeAt = ({ bytes, at }: FileWindow): number => bytes[at + 8] & 0x7f;
+/** Lines of equal length can pass for a chain of records. */
+const isTextAt = ({ bytes, at }: FileWindow): boolean =>
+  /^[\t\n\r -~]*$/.test(String.fromCharCode(...bytes.subarray(at, at + ERF_HEADER_BYTES)));
 const recordBytesAt = ({ view, at }: FileWindow): number => view.getUint16(at + 10);
 
 /**
@@ -21,6 +24,7 @@ export function looksLikeErf(source: ByteSource, name: string): boolean | undefi
   let headers = 0;
   let firstSeconds: number | undefined;
   for (; headers < CONVINCING_RECORDS && window.has(ERF_HEADER_BYTES);) {
+    if (isTextAt(window)) return false;
     const recordBytes = recordBytesAt(window);
     if (!(typeAt(window) in erfTypeNames) || recordBytes < ERF_HEADER_BYTES) return headers > 1;
     if (typeAt(window) !== ERF_PADDING) {

@@ -1,4 +1,5 @@
 import { UsageError } from '../support/errors';
+import { fitsMicroseconds } from './erf-records';
 import { USUAL_MAX_RECORD_BYTES } from './limits';
 import { linkTypeName } from './link-types';
 import { FCS_DECLARED } from './pcap';
@@ -53,7 +54,7 @@ export class PcapExport {
         Math.max(most, source.snapLength || USUAL_MAX_RECORD_BYTES, source.longestCapturedBytes),
       0,
     );
-    const tickNs = sources.every(({ clock }) => clock.tickNs % 1000 === 0) ? 1000 : 1;
+    const tickNs = sources.every(fitsMicroseconds) ? 1000 : 1;
     const linkWord = fcsBytes === undefined ? linkType : linkType | FCS_DECLARED | ((fcsBytes / 2) << 28);
     const writer = new PcapWriter(snapLength || USUAL_MAX_RECORD_BYTES, linkWord, tickNs, this.pieces);
     return { writer, linkType, fcsBytes: fcsBytes ?? 0, tickNs };

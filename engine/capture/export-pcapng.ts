@@ -1,6 +1,7 @@
 import { UsageError } from '../support/errors';
-import { MICROSECONDS, NANOSECONDS } from './clock';
+import { NANOSECONDS } from './clock';
 import { combineSections } from './describe';
+import { fitsMicroseconds } from './erf-records';
 import { PCAPNG_BYTE_ORDER_MAGIC } from './pcapng';
 import { Block } from './pcapng-blocks';
 import { COMMENT, InterfaceOption, padded, SectionOption } from './pcapng-options';
@@ -29,11 +30,9 @@ const commentOptions = (comments: readonly string[]): RawOption[] =>
 const fits = ([, value]: RawOption): boolean => value.length <= MAX_OPTION_BYTES;
 
 /** For an interface that comes from another format. */
-const hasMicroseconds = (source: CaptureInterface): boolean => source.clock.resolution === MICROSECONDS;
-
 function optionsFor(source: CaptureInterface): RawOption[] {
   const options: RawOption[] = [];
-  if (!hasMicroseconds(source)) options.push([InterfaceOption.resolution, Uint8Array.of(NANOSECONDS)]);
+  if (!fitsMicroseconds(source)) options.push([InterfaceOption.resolution, Uint8Array.of(NANOSECONDS)]);
   if (source.fcsBytes !== undefined)
     options.push([InterfaceOption.fcsLength, Uint8Array.of(8 * source.fcsBytes)]);
   return options;
@@ -41,7 +40,7 @@ function optionsFor(source: CaptureInterface): RawOption[] {
 
 function ticksOf({ seconds, nanoseconds, source }: CaptureRecord): bigint {
   const ticks = BigInt(seconds || 0) * 1_000_000_000n + BigInt(nanoseconds);
-  return hasMicroseconds(source) ? ticks / 1000n : ticks;
+  return fitsMicroseconds(source) ? ticks / 1000n : ticks;
 }
 
 /** One file keeps its sections and its interface numbers. Several files become one section. */

@@ -2,6 +2,7 @@
 import type { Capture } from '../index/capture';
 import { PcapExport } from './export-pcap';
 import { PcapngExport } from './export-pcapng';
+import { storedRecordOf } from './erf-records';
 import { Pieces } from './pieces';
 
 export type ExportFormat = 'pcap' | 'pcapng';
@@ -24,7 +25,7 @@ export function* capturePieces(
   for (const frame of frames) {
     const reread = capture.reread(frame);
     const comments = annotations.comments.get(frame) ?? reread.comments;
-    output.add(frame, { ...reread, record: reread.erfRecord ?? reread.record, comments });
+    output.add(frame, { ...reread, record: storedRecordOf(reread), comments });
     if (pieces.hasFullPiece) yield* pieces.takeFull();
   }
   output.finish();

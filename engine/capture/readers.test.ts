@@ -6,6 +6,7 @@ import { fileParts } from '../../testing/capture-files';
 import { scratchFolder } from '../../testing/command';
 import { inspect } from '../../testing/in-process';
 import { bytesOf } from '../../testing/literal-frames';
+import { hexOf } from '../../testing/reading';
 import { trimChain } from '../../testing/uet-literals';
 import { Capture } from '../index/capture';
 import { Inspector } from '../packets/inspector';
@@ -13,21 +14,21 @@ import { FileError } from '../support/errors';
 import { MAX_RECORD_BYTES } from './limits';
 import { openReader } from './open';
 import { PcapWriter } from './pcap-writer';
+import { contentOf } from './record';
 import { memorySource } from './source';
 import { STREAMING_BYTES } from './window';
 
 const [little, big] = [fileParts(true), fileParts(false)];
 const frames = Object.values(trimChain);
 const [frame] = frames;
-const hexOf = (bytes) => Buffer.from(bytes).toString('hex');
-const contentOf = ({ bytes, start, capturedBytes }) => hexOf(bytes.subarray(start, start + capturedBytes));
+const packetOf = (record) => hexOf(contentOf(record));
 
 function readAll(file, source = memorySource(file)) {
   const reader = openReader({ source, file: { index: 0, name: 'test' }, readAheadBytes: STREAMING_BYTES });
   const packets = [];
   while (reader.next()) {
-    packets.push(contentOf(reader.record));
-    if (contentOf(reader.readAt(reader.record.offset).record) !== packets.at(-1))
+    packets.push(packetOf(reader.record));
+    if (packetOf(reader.readAt(reader.record.offset).record) !== packets.at(-1))
       throw new Error('reread differs');
   }
   return { packets, notices: reader.notices, interfaces: reader.interfaces };
