@@ -9,7 +9,7 @@ export interface Spool {
   /** Resolves when the stream has ended or `remove` was called. Rejects with a `FileError`. */
   readonly finished: Promise<void>;
   /** Stops the copying and deletes the file. A capture that has it open can still read it. */
-  remove(): void;
+  readonly remove: () => void;
 }
 
 /** Whether a path has to be spooled: a named pipe, or what a shell's `<(command)` gives. */
