@@ -1,3 +1,10 @@
+import { icmp } from './control/icmp';
+import { icmpv6 } from './control/icmpv6';
+import { igmp } from './control/igmp';
+import { lacp, slowProtocols } from './control/lacp';
+import { lldp } from './control/lldp';
+import { stp } from './control/stp';
+import { vrrp } from './control/vrrp';
 import type { Protocol } from './core';
 import { ipv4 } from './ip/ipv4';
 import { ipv6 } from './ip/ipv6';
@@ -7,6 +14,7 @@ import {
   fragmentHeader,
   hopByHopOptions,
   routingHeader,
+  securityPayload,
 } from './ip/ipv6-extensions';
 import { arp } from './link/arp';
 import { ethernet } from './link/ethernet';
@@ -39,4 +47,13 @@ export const networkProtocols: readonly Protocol[] = [
   vxlan,
   vxlanGpe,
   geneve,
+  securityPayload,
+  icmp,
+  icmpv6,
+  igmp,
+  vrrp,
+  stp,
+  slowProtocols,
+  lacp,
+  lldp,
 ];

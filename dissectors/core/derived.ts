@@ -12,5 +12,6 @@ export function dissectDerived(packet: Packet, buffer: DerivedBuffer, visit?: La
   datagram.set(bytes, start);
   packet.dissect(datagram, 0, start, datagram.length, networkHeader.route);
   packet.network.end = packet.network.enclosingEnd = datagram.length;
+  packet.isDerived = true;
   packet.dissectPayload(datagram, start, bytes.length, bytes.length, route, visit);
 }

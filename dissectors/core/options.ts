@@ -12,7 +12,7 @@ export interface OptionList {
   /** Bytes of an option that its length byte does not count. */
   readonly uncountedBytes: number;
   /** Adds what is repeated inside an option. */
-  listInside?(option: Layout, start: number, end: number, sink: PartSink): void;
+  listInside?(option: Layout, start: number, end: number, sink: PartSink, bytes: Uint8Array): void;
 }
 
 export const layoutsOf = (list: OptionList): Layout[] => [
@@ -36,7 +36,7 @@ export function listOptions(
     const option = single ?? list.known[bytes[at]] ?? list.unknown;
     const length = Math.min(declared, end - at);
     sink.add(option, at, length);
-    list.listInside?.(option, at, at + length, sink);
+    list.listInside?.(option, at, at + length, sink, bytes);
     if (option === list.last) return;
     at += length;
   }

@@ -49,6 +49,8 @@ export class Packet {
   quotedPayload: { readonly start: number; readonly end: number } | undefined;
   /** The layer being visited lies in a quote. */
   isQuoted = false;
+  /** The bytes are a reassembled datagram's, not the frame's. */
+  isDerived = false;
 
   readonly settings: SettingValues;
   private readonly routes: Uint16Array;
@@ -94,6 +96,7 @@ export class Packet {
     visit?: LayerVisitor,
   ): void {
     this.network.addressBytes = 0;
+    this.isDerived = false;
     this.dissectPayload(bytes, start, capturedBytes, wireBytes, route, visit);
   }
 

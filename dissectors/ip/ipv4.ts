@@ -1,57 +1,35 @@
 import {
+  booleanSetting,
   flag,
   ipv4Address,
-  layout,
-  layoutsOf,
   listOptions,
   NO_ROUTE,
   protocol,
-  rest,
   uint,
-  type OptionList,
+  type Header,
+  type Packet,
 } from '../core';
 import { etherType, ipProtocol } from '../tables';
-import { describeIpProtocol, ecnNames, ipProtocolNames } from './names';
+import { statusOfSum, sumOfWords } from './checksum';
+import { calculatedChecksum, checksumVerdict } from './checksum-fields';
+import { defragmentIpv4, describeReassembly, ipv4FragmentFields, listReassembly } from './fragment-fields';
+import { optionParts, options } from './ipv4-options';
+import { describeIpProtocol, ecnNames, hostName, ipProtocolNames } from './names';
 
-const optionType = {
-  type: uint(8, 'Type'),
-  copy: flag('Copied to fragments', { as: 'type.copy', at: 'type' }),
-  type_class: uint(2, 'Class', { as: 'type.class' }),
-  number: uint(5, 'Number', { as: 'type.number' }),
-};
-const optionHead = { ...optionType, len: uint(8, 'Length', { unit: 'bytes' }) };
+const FIXED_BYTES = 20;
 
-const option = { prefix: 'ip.opt', type: 'bytes' } as const;
-const endOfOptions = layout({
-  ...option,
-  name: 'ip.options.eol',
-  title: 'End of options',
-  fields: optionType,
-});
+const checkSetting = booleanSetting('ip.check_checksum', 'Verify IPv4 header checksums.', false);
 
-const options: OptionList = {
-  uncountedBytes: 0,
-  last: endOfOptions,
-  singleByte: {
-    0: endOfOptions,
-    1: layout({ ...option, name: 'ip.options.nop', title: 'No operation', fields: optionType }),
-  },
-  known: {
-    148: layout({
-      ...option,
-      name: 'ip.options.routeralert',
-      title: 'Router alert',
-      fields: { ...optionHead, ra: uint(16, 'Value') },
-    }),
-  },
-  unknown: layout({
-    ...option,
-    name: 'ip.opt',
-    title: 'Option',
-    fields: { ...optionHead, data: rest('Data') },
-    heading: (h) => `type ${h.type}`,
-  }),
-};
+type Checked = Header & { hdr_len: number; checksum: number };
+
+function sumOf(h: Checked, packet: Packet): number | undefined {
+  const isWhole = h.hdr_len >= FIXED_BYTES && h.captured >= h.hdr_len;
+  return isWhole && packet.settings.get(checkSetting)
+    ? sumOfWords(packet.bytes, h.start, h.start + h.hdr_len)
+    : undefined;
+}
+
+const isFragment = (h: { mf: number; frag_offset: number }): boolean => h.mf !== 0 || h.frag_offset !== 0;
 
 export const ipv4 = protocol({
   name: 'ip',
@@ -59,6 +37,7 @@ export const ipv4 = protocol({
   column: 'IPv4',
   spec: 'RFC 791',
   on: [etherType.claim(0x0800), ipProtocol.claim(4)],
+  settings: [checkSetting, defragmentIpv4],
   fields: {
     version: uint(4, 'Version'),
     hdr_len: uint(4, 'Header length', { scale: 4, unit: 'bytes' }),
@@ -87,17 +66,24 @@ export const ipv4 = protocol({
       after: 'dsfield',
       value: (h) => (h.len === 0 ? h.end - h.start : undefined),
     },
+    checksum_calculated: calculatedChecksum(sumOf),
+    ...checksumVerdict('ip.checksum_bad.expert', (h: Checked, packet) => statusOfSum(sumOf(h, packet))),
+    src_host: { ...hostName('ip', 'Source'), after: 'src', value: (h) => h.src },
+    dst_host: { ...hostName('ip', 'Destination'), after: 'dst', value: (h) => h.dst },
   },
   network: { source: 'src', destination: 'dst', dscp: 'dscp', ecn: 'ecn', hopLimit: 'ttl' },
   length: (h) => h.hdr_len,
   span: (h) => h.len || h.enclosingEnd - h.start,
-  next: (h) => (h.mf || h.frag_offset ? NO_ROUTE : ipProtocol.lookup(h.proto)),
+  next: (h) => (isFragment(h) ? NO_ROUTE : ipProtocol.lookup(h.proto)),
   heading: (h) => `Src: ${h.src}, Dst: ${h.dst}`,
-  summary: (h) =>
-    h.mf || h.frag_offset
-      ? `Fragment of ${describeIpProtocol(h.proto)} at byte ${h.frag_offset * 8}`
+  summary: (h, packet) =>
+    isFragment(h)
+      ? `Fragment of ${describeIpProtocol(h.proto)} at byte ${h.frag_offset * 8}${describeReassembly(packet)}`
       : describeIpProtocol(h.proto),
-  parts: layoutsOf(options),
-  listParts: (h, packet, sink) =>
-    listOptions(options, packet.bytes, h.start + 20, Math.min(h.start + h.hdr_len, h.limit), sink),
+  parts: optionParts,
+  values: Object.values(ipv4FragmentFields),
+  listParts(h, packet, sink) {
+    listOptions(options, packet.bytes, h.start + FIXED_BYTES, Math.min(h.start + h.hdr_len, h.limit), sink);
+    if (isFragment(h)) listReassembly(ipv4FragmentFields, packet, sink);
+  },
 });

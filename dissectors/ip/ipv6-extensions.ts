@@ -15,7 +15,8 @@ import {
   type Protocol,
 } from '../core';
 import { ipProtocol } from '../tables';
-import { ipProtocolNames } from './names';
+import { defragmentIpv6, describeReassembly, ipv6FragmentFields, listReassembly } from './fragment-fields';
+import { describeIpProtocol, ipProtocolNames } from './names';
 
 const nextHeader = uint(8, 'Next header', { names: ipProtocolNames });
 const extensionHead = { nxt: nextHeader, len: uint(8, 'Length') };
@@ -51,6 +52,12 @@ const options: OptionList = {
     0x01: option('PadN', { padn: rest('Padding') }),
     0x04: option('Tunnel encapsulation limit', { tel: uint(8, 'Limit') }),
     0x05: option('Router alert', { router_alert: uint(16, 'Value') }),
+    0x1e: option('Experimental', { experimental: rest('Data') }),
+    0x30: option('Path MTU', {
+      min: uint(16, 'Least MTU', { as: 'pmtu.min', unit: 'bytes' }),
+      data: rest('Returned MTU and flag'),
+    }),
+    0xc9: option('Home address', { home: ipv6Address('Address', { as: 'mipv6.home_address' }) }),
     0xc2: option('Jumbo payload', { jumbo: uint(32, 'Payload length', { unit: 'bytes' }) }),
   },
   unknown: option('Option', { unknown: rest('Data') }),
@@ -76,6 +83,7 @@ export const hopByHopOptions = optionsHeader('ipv6.hopopts', 'Hop-by-hop options
 export const destinationOptions = optionsHeader('ipv6.dstopts', 'Destination options', 60);
 
 const SOURCE_ROUTE = 0;
+const MOBILE = 2;
 const SEGMENT_ROUTING = 4;
 const segment = layout({ name: 'ipv6.routing.srh', fields: { addr: ipv6Address('Segment') } });
 const routeAddress = layout({ name: 'ipv6.routing.src', fields: { addr: ipv6Address('Address') } });
@@ -94,6 +102,8 @@ export const routingHeader = protocol({
     last_entry: uint(8, 'Last entry', { as: 'srh.last_entry', when: isSegmentRouting }),
     flags: uint(8, 'Flags', { as: 'srh.flags', hex: 2, when: isSegmentRouting }),
     tag: bytes(2, 'Tag', { as: 'srh.tag', when: isSegmentRouting }),
+    reserved: bytes(4, 'Reserved', { as: 'src.reserved', at: 'last_entry', when: { type: SOURCE_ROUTE } }),
+    home: ipv6Address('Home address', { as: 'mipv6.home_address', when: { type: MOBILE } }),
   },
   derived: { len_oct: lengthInBytes },
   length: extensionBytes,
@@ -123,7 +133,12 @@ export const fragmentHeader = protocol({
     ident: uint(32, 'Identification', { hex: 8 }),
   },
   next: (h) => (h.more || h.offset ? NO_ROUTE : ipProtocol.lookup(h.nxt)),
-  summary: (h) => `at byte ${h.offset * 8}`,
+  summary: (h, packet) => `${describeIpProtocol(h.nxt)} at byte ${h.offset * 8}${describeReassembly(packet)}`,
+  settings: [defragmentIpv6],
+  values: Object.values(ipv6FragmentFields),
+  listParts(h, packet, sink) {
+    if (h.more || h.offset) listReassembly(ipv6FragmentFields, packet, sink);
+  },
 });
 
 export const authenticationHeader = protocol({
@@ -141,4 +156,15 @@ export const authenticationHeader = protocol({
   },
   length: (h) => 8 + h.length * 4,
   next: (h) => ipProtocol.lookup(h.next_header),
+});
+
+export const securityPayload = protocol({
+  name: 'esp',
+  title: 'Encapsulating Security Payload',
+  column: 'ESP',
+  spec: 'RFC 4303',
+  on: [ipProtocol.claim(50)],
+  fields: { spi: uint(32, 'Security parameters index', { hex: 8 }), sequence: uint(32, 'Sequence number') },
+  length: (h) => Math.max(8, h.limit - h.start),
+  summary: (h) => `ESP (SPI=0x${h.spi.toString(16).padStart(8, '0')})`,
 });

@@ -1,9 +1,26 @@
-import { ipv6Address, protocol, uint } from '../core';
+import { ipv6Address, protocol, readUint16, readWord, uint, type Header, type Packet } from '../core';
 import { etherType, ipProtocol } from '../tables';
-import { describeIpProtocol, ecnNames, ipProtocolNames } from './names';
+import { describeIpProtocol, ecnNames, hostName, ipProtocolNames } from './names';
 
 const HEADER_BYTES = 40;
 const NO_NEXT_HEADER = 59;
+/** Keeps every position a small integer. */
+const MAX_JUMBO_BYTES = 2 ** 29;
+const HOP_BY_HOP = 0;
+/** The jumbo payload option's type and length, where its alignment puts it. */
+const JUMBO_OPTION = 0xc204;
+
+/** A payload length of 0 means a jumbogram, or else segmentation offload: the packet fills its frame. */
+function unstatedSpan(h: Header & { nxt: number }, { bytes }: Packet): number {
+  if (h.nxt === NO_NEXT_HEADER) return HEADER_BYTES;
+  const optionAt = h.start + HEADER_BYTES + 2;
+  const isJumbo =
+    h.nxt === HOP_BY_HOP && optionAt + 6 <= h.limit && readUint16(bytes, optionAt) === JUMBO_OPTION;
+  const jumboBytes = isJumbo ? readWord(bytes, optionAt + 2) : 0;
+  return jumboBytes > 0xffff && jumboBytes < MAX_JUMBO_BYTES
+    ? HEADER_BYTES + jumboBytes
+    : h.enclosingEnd - h.start;
+}
 
 export const ipv6 = protocol({
   name: 'ipv6',
@@ -23,9 +40,12 @@ export const ipv6 = protocol({
     src: ipv6Address('Source', { also: ['ipv6.addr'] }),
     dst: ipv6Address('Destination', { also: ['ipv6.addr'] }),
   },
+  derived: {
+    src_host: { ...hostName('ipv6', 'Source'), after: 'src', value: (h) => h.src },
+    dst_host: { ...hostName('ipv6', 'Destination'), after: 'dst', value: (h) => h.dst },
+  },
   network: { source: 'src', destination: 'dst', dscp: 'dscp', ecn: 'ecn', hopLimit: 'hlim' },
-  // A payload length of 0 means a jumbogram or segmentation offload: the packet fills its frame.
-  span: (h) => (h.plen === 0 && h.nxt !== NO_NEXT_HEADER ? h.enclosingEnd - h.start : HEADER_BYTES + h.plen),
+  span: (h, packet) => (h.plen === 0 ? unstatedSpan(h, packet) : HEADER_BYTES + h.plen),
   next: (h) => ipProtocol.lookup(h.nxt),
   heading: (h) => `Src: ${h.src}, Dst: ${h.dst}`,
   summary: (h) => describeIpProtocol(h.nxt),

@@ -1,4 +1,4 @@
-import type { ValueNames } from '../core';
+import type { FieldInfo, ValueNames } from '../core';
 
 export const ipProtocolNames: ValueNames = {
   0: 'IPv6 hop-by-hop options',
@@ -17,8 +17,11 @@ export const ipProtocolNames: ValueNames = {
   59: 'No next header',
   60: 'IPv6 destination options',
   89: 'OSPF',
+  103: 'PIM',
   112: 'VRRP',
   132: 'SCTP',
+  137: 'MPLS',
+  143: 'Ethernet',
   253: 'Experimental',
   254: 'Experimental',
 };
@@ -33,3 +36,11 @@ export const ecnNames: ValueNames = {
 
 export const describeIpProtocol = (number: number): string =>
   `${ipProtocolNames[number] ?? 'IP protocol'} (${number})`;
+
+/** An address as text, for `contains` and `matches`. Names are never resolved. */
+export function hostName(
+  prefix: string,
+  title: string,
+): Pick<FieldInfo, 'title' | 'type' | 'also' | 'hidden'> {
+  return { title: `${title} host`, type: 'string', also: [`${prefix}.host`], hidden: true };
+}

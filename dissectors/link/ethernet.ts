@@ -1,5 +1,5 @@
 import { flag, macAddress, protocol, uint } from '../core';
-import { etherType, linkType } from '../tables';
+import { etherType, ipProtocol, linkType } from '../tables';
 import { describeEtherType, isLength, isType, routeOfTypeOrLength } from './ether-types';
 import { etherTypeNames } from './names';
 import { endBeforeFcs, listFrameEnd, trailerFields, trailerSettings } from './trailer';
@@ -13,7 +13,7 @@ export const ethernet = protocol({
   title: 'Ethernet',
   column: 'Ethernet',
   spec: 'IEEE 802.3',
-  on: [linkType.claim(1), etherType.claim(TRANSPARENT_BRIDGING)],
+  on: [linkType.claim(1), etherType.claim(TRANSPARENT_BRIDGING), ipProtocol.claim(143)],
   settings: trailerSettings,
   fields: {
     dst: macAddress('Destination', { also: ['eth.addr'] }),
