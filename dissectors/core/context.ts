@@ -44,4 +44,6 @@ export class PacketContext {
   }
 }
 
-export type ReadonlyContext = Pick<PacketContext, 'get'>;
+export type ReadonlyContext = Pick<PacketContext, 'get'> & {
+  readonly derivedBuffers?: readonly DerivedBuffer[];
+};

@@ -1,5 +1,6 @@
 /** All that is needed to describe a protocol. */
 export { fact, fcsBytes, wasTrimmed } from './context';
+export type { DerivedBuffer } from './context';
 export {
   bytes,
   flag,

@@ -1,6 +1,6 @@
 /** The Internet checksum (RFC 1071), verified only for the tree and never while indexing. */
 import { readUint16, wasTrimmed, type Header, type Packet, type ValueNames } from '../core';
-import { finalDestinationAt } from './final-destination';
+import { finalDestinationAt, isInFragment } from './enclosing';
 
 /** The values of every `*.checksum.status` field. */
 export const ChecksumStatus = { bad: 0, good: 1, unverified: 2, absent: 3, illegal: 4 } as const;
@@ -31,7 +31,7 @@ export function sumOfWords(bytes: Uint8Array, start: number, end: number): numbe
 /** Undefined unless all of the header and its payload is there. */
 export function messageSum(packet: Packet, header: Header): number | undefined {
   if (header.limit < header.end || packet.isQuoted || packet.context.get(wasTrimmed)) return undefined;
-  return sumOfWords(packet.bytes, header.start, header.end);
+  return isInFragment(packet, header.start) ? undefined : sumOfWords(packet.bytes, header.start, header.end);
 }
 
 /** Like `messageSum`, with the pseudo header of the enclosing IPv4 or IPv6 packet. */

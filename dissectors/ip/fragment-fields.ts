@@ -1,5 +1,14 @@
 /** What IPv4 and IPv6 show of a fragment's place in its datagram, which only the engine knows. */
-import { booleanSetting, fact, valueField, type FieldInfo, type Packet, type PartSink } from '../core';
+import {
+  booleanSetting,
+  fact,
+  valueField,
+  type DerivedBuffer,
+  type FieldInfo,
+  type Header,
+  type Packet,
+  type PartSink,
+} from '../core';
 
 export const defragmentIpv4 = booleanSetting('ip.defragment', 'Reassemble fragmented IPv4 datagrams.', true);
 export const defragmentIpv6 = booleanSetting(
@@ -16,14 +25,17 @@ export interface FragmentShare {
   readonly overlap?: 'same' | 'conflict';
 }
 
-export interface Reassembly {
-  /** The frame that makes the datagram whole. */
-  readonly frame: number;
-  /** Only in that frame. The shares are in the order of their offsets. */
-  readonly whole?: { readonly bytes: Uint8Array; readonly shares: readonly FragmentShare[] };
+export interface ReassembledDatagram extends Required<DerivedBuffer> {
+  /** In the order of their offsets. */
+  readonly shares: readonly FragmentShare[];
 }
 
-export const reassembly = fact<Reassembly | undefined>('ip.reassembly', undefined);
+/** The frame that makes this fragment's datagram whole. That frame has the datagram as a derived buffer. */
+export const reassembledIn = fact<number | undefined>('ip.reassembled_in', undefined);
+
+/** A first fragment is decoded by itself only where its datagram cannot be put together. */
+export const awaitsReassembly = (fragment: Header, packet: Packet, setting: typeof defragmentIpv4): boolean =>
+  fragment.limit === fragment.end && !packet.isQuoted && packet.settings.get(setting);
 
 type FragmentFields = Record<
   'all' | 'share' | 'overlap' | 'conflict' | 'count' | 'length' | 'data' | 'wholeIn',
@@ -50,13 +62,18 @@ function fragmentFields(prefix: string, allType: FieldInfo['type'], wholeInName:
 export const ipv4FragmentFields = fragmentFields('ip', 'bytes', 'ip.reassembled_in');
 export const ipv6FragmentFields = fragmentFields('ipv6', 'none', 'ipv6.reassembled.in');
 
-/** The fact is about the fragment that the frame itself holds, not one in a quote or in the reassembled bytes. */
-const reassemblyOf = (packet: Packet): Reassembly | undefined =>
-  packet.isQuoted || packet.isDerived ? undefined : packet.context.get(reassembly);
+/** The context is about the fragment that the frame itself holds, not one in a quote or in reassembled bytes. */
+const wholeFrameOf = (packet: Packet): number | undefined =>
+  packet.isQuoted || packet.isDerived ? undefined : packet.context.get(reassembledIn);
+
+const datagramOf = ({ context }: Packet): ReassembledDatagram | undefined =>
+  context.derivedBuffers?.find((buffer): buffer is ReassembledDatagram => 'shares' in buffer);
 
 export function listReassembly(fields: FragmentFields, packet: Packet, sink: PartSink): void {
-  const { frame, whole } = reassemblyOf(packet) ?? {};
-  if (!whole) return frame === undefined ? undefined : sink.generated(fields.wholeIn, frame);
+  const frame = wholeFrameOf(packet);
+  if (frame === undefined) return;
+  const whole = datagramOf(packet);
+  if (!whole) return sink.generated(fields.wholeIn, frame);
   const { bytes, shares } = whole;
   const heading = `[${shares.length} fragments, ${bytes.length} bytes]`;
   const inside = sink.branch(
@@ -79,6 +96,6 @@ export function listReassembly(fields: FragmentFields, packet: Packet, sink: Par
 
 /** Ends a fragment's Info line. */
 export function describeReassembly(packet: Packet): string {
-  const known = reassemblyOf(packet);
-  return known && !known.whole ? ` [Reassembled in #${known.frame}]` : '';
+  const frame = wholeFrameOf(packet);
+  return frame === undefined || datagramOf(packet) ? '' : ` [Reassembled in #${frame}]`;
 }

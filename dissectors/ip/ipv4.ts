@@ -12,7 +12,13 @@ import {
 import { etherType, ipProtocol } from '../tables';
 import { statusOfSum, sumOfWords } from './checksum';
 import { calculatedChecksum, checksumVerdict } from './checksum-fields';
-import { defragmentIpv4, describeReassembly, ipv4FragmentFields, listReassembly } from './fragment-fields';
+import {
+  awaitsReassembly,
+  defragmentIpv4,
+  describeReassembly,
+  ipv4FragmentFields,
+  listReassembly,
+} from './fragment-fields';
 import { optionParts, options } from './ipv4-options';
 import { describeIpProtocol, ecnNames, hostName, ipProtocolNames } from './names';
 
@@ -74,7 +80,10 @@ export const ipv4 = protocol({
   network: { source: 'src', destination: 'dst', dscp: 'dscp', ecn: 'ecn', hopLimit: 'ttl' },
   length: (h) => h.hdr_len,
   span: (h) => h.len || h.enclosingEnd - h.start,
-  next: (h) => (isFragment(h) ? NO_ROUTE : ipProtocol.lookup(h.proto)),
+  next: (h, packet) =>
+    h.frag_offset || (h.mf && awaitsReassembly(h, packet, defragmentIpv4))
+      ? NO_ROUTE
+      : ipProtocol.lookup(h.proto),
   heading: (h) => `Src: ${h.src}, Dst: ${h.dst}`,
   summary: (h, packet) =>
     isFragment(h)

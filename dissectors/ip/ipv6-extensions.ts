@@ -15,7 +15,13 @@ import {
   type Protocol,
 } from '../core';
 import { ipProtocol } from '../tables';
-import { defragmentIpv6, describeReassembly, ipv6FragmentFields, listReassembly } from './fragment-fields';
+import {
+  awaitsReassembly,
+  defragmentIpv6,
+  describeReassembly,
+  ipv6FragmentFields,
+  listReassembly,
+} from './fragment-fields';
 import { describeIpProtocol, ipProtocolNames } from './names';
 
 const nextHeader = uint(8, 'Next header', { names: ipProtocolNames });
@@ -132,7 +138,8 @@ export const fragmentHeader = protocol({
     more: flag('More fragments'),
     ident: uint(32, 'Identification', { hex: 8 }),
   },
-  next: (h) => (h.more || h.offset ? NO_ROUTE : ipProtocol.lookup(h.nxt)),
+  next: (h, packet) =>
+    h.offset || (h.more && awaitsReassembly(h, packet, defragmentIpv6)) ? NO_ROUTE : ipProtocol.lookup(h.nxt),
   summary: (h, packet) => `${describeIpProtocol(h.nxt)} at byte ${h.offset * 8}${describeReassembly(packet)}`,
   settings: [defragmentIpv6],
   values: Object.values(ipv6FragmentFields),

@@ -2,10 +2,12 @@ import { Packet } from '../../dissectors/core/packet';
 import type { Registry } from '../../dissectors/core/registry';
 import { linkType } from '../../dissectors/tables';
 import type { RecordReader } from '../capture/record';
+import { EchoAnalyzer } from '../echoes/analyzer';
 import type { Analyzer } from '../flows/analyzer';
 import { builtInAnalyzers } from '../flows/analyzers';
 import { FlowModel } from '../flows/model';
 import type { TrimRules } from '../flows/trimming';
+import { FragmentAnalyzer } from '../fragments/analyzer';
 import type { FrameTable } from './frames';
 
 /** One streaming read of a file, from records through dissectors to the flow model. */
@@ -13,6 +15,9 @@ export class Pass {
   readonly model: FlowModel;
   readonly analyzers: readonly Analyzer[];
   private readonly packet: Packet;
+  private readonly fragments: FragmentAnalyzer;
+  /** All but `fragments`, which sees every packet first. */
+  private readonly takers: readonly Analyzer[];
 
   /** Frames that `frames` already holds, from an earlier pass, are only analysed. */
   constructor(
@@ -23,12 +28,15 @@ export class Pass {
   ) {
     const packet = (this.packet = new Packet(registry));
     const model = (this.model = new FlowModel(frames, packet.network));
-    this.analyzers = builtInAnalyzers.map((definition) => definition.create({ packet, model, trimRules }));
+    const transports = builtInAnalyzers.map((definition) => definition.create({ packet, model, trimRules }));
+    this.fragments = new FragmentAnalyzer(packet, model);
+    this.takers = [...transports, new EchoAnalyzer(packet, model)];
+    this.analyzers = [this.fragments, ...this.takers];
   }
 
   /** Reads until `lastFrame` is done. False if the file ended first. Nothing is allocated per packet. */
   readUpTo(lastFrame: number): boolean {
-    const { reader, frames, packet, model, analyzers } = this;
+    const { reader, frames, packet, model, fragments, takers } = this;
     const { record } = reader;
     while (model.frame < lastFrame) {
       if (!reader.next()) return false;
@@ -42,8 +50,8 @@ export class Pass {
         wireBytes,
         linkType.lookup(record.source.linkType),
       );
-      if (!model.advance(record.bytes)) continue;
-      for (let i = 0; i < analyzers.length; i++) if (analyzers[i].onPacket()) break;
+      if (!model.advance(record.bytes) || fragments.onPacket()) continue;
+      for (let i = 0; i < takers.length; i++) if (takers[i].onPacket()) break;
     }
     return true;
   }
