@@ -10,7 +10,7 @@ export interface EchoPairing {
 
 /** `null` for a request that nothing in the capture answers. */
 export const echoPairing = fact<EchoPairing | null | undefined>('icmp.echo_pairing', undefined);
-/** When an echo was captured, in nanoseconds since 1970. */
+/** When an ICMP message was captured, in nanoseconds since 1970. */
 export const echoTimeNs = fact<bigint | undefined>('icmp.echo_time', undefined);
 
 export type EchoFields = Record<'reply' | 'request' | 'delay' | 'unanswered', FieldInfo>;

@@ -108,7 +108,7 @@ const DAY_NS = 86_400_000_000_000n;
 
 /** Ping begins its data with a `timeval` in the host's byte order. One within a day of the frame's time is taken for that. */
 function timeInData(h: Message, packet: Packet): bigint | undefined {
-  const nowNs = packet.isQuoted ? undefined : packet.context.get(echoTimeNs);
+  const nowNs = packet.context.get(echoTimeNs);
   if (nowNs === undefined || !isEcho(h.type) || h.captured < HEADER_BYTES + TIMEVAL_BYTES) return undefined;
   const view = new DataView(packet.bytes.buffer, packet.bytes.byteOffset + h.start + HEADER_BYTES);
   for (const littleEndian of [false, true]) {

@@ -10,6 +10,7 @@ import {
   rest,
   uint,
   valueField,
+  type FieldInfo,
   type Layout,
   type Packet,
   type PartSink,
@@ -84,8 +85,11 @@ const bodies: Readonly<Record<number, Layout>> = {
   31: part({ lifetime: uint(32, 'Lifetime', { as: 'dnssl.lifetime', skip: 16, ...seconds }) }),
 };
 
-const linkAddress = (side: string): ReturnType<typeof valueField> =>
-  valueField('icmpv6.opt.linkaddr', 'Link-layer address', 'bytes', { also: [`icmpv6.opt.${side}_linkaddr`] });
+const linkAddress = (side: string): FieldInfo =>
+  valueField('icmpv6.opt.linkaddr', 'Link-layer address', 'bytes', {
+    also: [`icmpv6.opt.${side}_linkaddr`],
+    print: (address) => formatHexBytes(address as Uint8Array, ':'),
+  });
 const fields = {
   option: valueField('icmpv6.opt', 'Option', 'none'),
   source: linkAddress('src'),

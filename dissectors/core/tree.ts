@@ -14,7 +14,7 @@ import type { Route } from './table';
 export const treeFields = {
   payload: { name: 'data', title: 'Data', type: 'protocol' },
   payloadBytes: { name: 'data.data', title: 'Data', type: 'bytes' },
-  payloadLength: { name: 'data.len', title: 'Length', type: 'uint', unit: 'bytes' },
+  payloadLength: { name: 'data.len', title: 'Length', type: 'int', unit: 'bytes' },
   snapped: { name: '_ws.short', title: 'Cut by the snapshot length', type: 'protocol', severity: 'note' },
   shortened: {
     name: 'frame.shortened',

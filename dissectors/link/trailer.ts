@@ -3,6 +3,7 @@ import crc32 from 'crc-32';
 import {
   booleanSetting,
   choiceSetting,
+  readUint16,
   readWord,
   valueField,
   type FieldInfo,
@@ -100,13 +101,26 @@ export function listFrameEnd(frame: Header, packet: Packet, start: number, sink:
 }
 
 const ETHERNET_HEADER_BYTES = 14;
+const TAG_BYTES = 4;
+const TAG_TYPES = [0x8100, 0x88a8, 0x9100];
+
+/** Passes back over the tags before this one. */
+function frameStartOf(tag: Header, { bytes, start }: Packet): number {
+  let first = tag.start;
+  while (
+    first - ETHERNET_HEADER_BYTES > start &&
+    TAG_TYPES.includes(readUint16(bytes, first - TAG_BYTES - 2))
+  )
+    first -= TAG_BYTES;
+  return first - ETHERNET_HEADER_BYTES;
+}
 
 /** The `listLeftover` of a VLAN tag, which has a trailer field of its own. */
 export function tagLeftover(
   trailer: FieldInfo,
 ): (tag: Header, packet: Packet, start: number, sink: PartSink) => void {
   return (tag, packet, start, sink) => {
-    const trailerStart = listPadding(tag.start - ETHERNET_HEADER_BYTES, tag.limit, packet, start, sink);
+    const trailerStart = listPadding(frameStartOf(tag, packet), tag.limit, packet, start, sink);
     addBytes(trailer, packet, trailerStart, tag.limit, sink);
   };
 }

@@ -7,17 +7,22 @@ import type { Header } from '../../dissectors/core/layout';
 import type { Packet } from '../../dissectors/core/packet';
 import { readWord } from '../../dissectors/core/read';
 import { vlan } from '../../dissectors/link/vlan';
+import type { CaptureRecord } from '../capture/record';
 import type { Analyzer } from '../flows/analyzer';
 import type { FlowModel } from '../flows/model';
 import { FrameRows } from '../index/frame-rows';
+import { toEpochNs } from '../index/frames';
 import { KeyMap } from '../index/key-map';
 
 const ECHO_HEADER_BYTES = 8;
-/** In place of the other frame, for a request to one host. */
+/** In place of the other half's row, for a request to one host. */
 const AWAITED = -1;
 
 class Echoes extends FrameRows {
-  readonly otherFrame = this.ints();
+  readonly other = this.ints();
+  /** The record's own time: the frame table rounds those that are months from the first. */
+  readonly seconds = this.doubles();
+  readonly nanoseconds = this.ints();
 }
 
 /** Pairs each ping with its first reply. */
@@ -26,13 +31,14 @@ export class EchoAnalyzer implements Analyzer {
   private readonly version6: Header<typeof icmpv6.specs>;
   private readonly tag: Header<typeof vlan.specs>;
   private readonly requests = new KeyMap();
-  /** It comes with the first echo: most captures have none. */
+  /** It comes with the first ICMP message. Errors have rows too, as they may quote a ping. */
   private echoes?: Echoes;
   private isFinished = false;
 
   constructor(
     private readonly packet: Packet,
     private readonly model: FlowModel,
+    private readonly record: CaptureRecord,
   ) {
     this.version4 = packet.header(icmp);
     this.version6 = packet.header(icmpv6);
@@ -56,32 +62,36 @@ export class EchoAnalyzer implements Analyzer {
   fillContext(frame: number, context: PacketContext): void {
     const row = this.echoes?.rowOf(frame) ?? 0;
     if (row === 0) return;
-    const { frames } = this.model;
-    const otherFrame = this.echoes!.otherFrame.get(row);
-    const timeNs = frames.timeNs.get(frame);
-    context.set(echoTimeNs, frames.epochNs(timeNs));
-    if (otherFrame > 0)
-      context.set(echoPairing, { otherFrame, delayNs: timeNs - frames.timeNs.get(otherFrame) });
-    else if (otherFrame === AWAITED && this.isFinished) context.set(echoPairing, null);
+    const { other, frame: frames, seconds, nanoseconds } = this.echoes!;
+    const otherRow = other.get(row);
+    if (!Number.isNaN(seconds.get(row)))
+      context.set(echoTimeNs, toEpochNs(seconds.get(row), nanoseconds.get(row)));
+    if (otherRow > 0) {
+      const delayNs =
+        (seconds.get(row) - seconds.get(otherRow)) * 1e9 + nanoseconds.get(row) - nanoseconds.get(otherRow);
+      context.set(echoPairing, { otherFrame: frames.get(otherRow), delayNs });
+    } else if (otherRow === AWAITED && this.isFinished) context.set(echoPairing, null);
   }
 
   private add(message: Header & { type: number }, requestType: number, replyType: number): boolean {
-    if (message.type !== requestType && message.type !== replyType) return false;
     const { packet, model, requests, tag } = this;
     const echoes = (this.echoes ??= new Echoes());
     const row = echoes.addRow();
     echoes.frame.set(row, model.frame);
+    echoes.seconds.set(row, this.record.seconds);
+    echoes.nanoseconds.set(row, this.record.nanoseconds);
+    if (message.type !== requestType && message.type !== replyType) return true;
     const numbers = readWord(packet.bytes, message.start + 4);
     const scope = tag.present ? tag.id : 0;
     if (message.type === requestType) {
-      if (!this.goesToGroup()) echoes.otherFrame.set(row, AWAITED);
+      if (!this.goesToGroup()) echoes.other.set(row, AWAITED);
       requests.set(model.source, model.destination, numbers, scope, row);
       return true;
     }
     const request = requests.get(model.destination, model.source, numbers, scope);
-    if (request === 0 || echoes.otherFrame.get(request) > 0) return true;
-    echoes.otherFrame.set(request, model.frame);
-    echoes.otherFrame.set(row, echoes.frame.get(request));
+    if (request === 0 || echoes.other.get(request) > 0) return true;
+    echoes.other.set(request, row);
+    echoes.other.set(row, request);
     return true;
   }
 

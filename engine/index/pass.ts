@@ -30,7 +30,7 @@ export class Pass {
     const model = (this.model = new FlowModel(frames, packet.network));
     const transports = builtInAnalyzers.map((definition) => definition.create({ packet, model, trimRules }));
     this.fragments = new FragmentAnalyzer(packet, model);
-    this.takers = [...transports, new EchoAnalyzer(packet, model)];
+    this.takers = [...transports, new EchoAnalyzer(packet, model, reader.record)];
     this.analyzers = [this.fragments, ...this.takers];
   }
 

@@ -1,98 +1,124 @@
-/** tshark takes most of a second to start, so it reads many files joined into one. */
-import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+/**
+ * Every field that Spindrift shares with tshark, in every valid reference file. `SPINDRIFT_COMPARE`, a
+ * regular expression, narrows the files and has tshark read each alone.
+ */
+import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { scratchFolder } from '../../testing/command';
 import { fieldFlags, inspect, tabulate } from '../../testing/in-process';
 import { capturePath, capturesIn, describeWith, tshark } from '../../testing/outside';
-import { fieldCatalogue } from './catalogue';
+import {
+  describeDifferences,
+  differencesIn,
+  readWithBoth,
+  sharedFields,
+} from '../../testing/tshark-comparison';
+import { DIFFERENCES, OTHER_TYPES, UNDECODED_LAYERS, UNREAD_FILES } from '../../testing/tshark-differences';
 
-const FOLDERS = ['pcap', 'pcapng', 'pcapng-suite', 'linktypes', 'made', 'protocols'];
-/** tshark refuses link type 247, takes ERF's times and lengths from inside the record, and overflows on picoseconds. */
-const NOT_COMPARABLE = /infiniband-247|erf-|tsoffset/;
+const narrowing = process.env.SPINDRIFT_COMPARE;
+const FOLDERS = [
+  'pcap',
+  'pcapng',
+  'pcapng-suite',
+  'compressed',
+  'linktypes',
+  'other-formats',
+  'made',
+  'protocols',
+];
+/** Joining would lose something of these, or run their connections into another file's. */
+const READ_ALONE = /compressed\/|erf|fcs-in-linktype|many-interfaces|le-test202|\.pcap\.(gz|zst|lz4)$/;
+const VERIFYING = ['ip.check_checksum', 'udp.check_checksum', 'eth.check_fcs'].map((name) => `${name}:TRUE`);
 
-const FRAME_FIELDS = ['frame.time_epoch', 'frame.len', 'frame.cap_len', 'frame.comment'];
-const SHARED_LAYERS = /^(eth|vlan|ieee8021a[dh]|ip|ipv6|ah|udp|tcp)\./;
-const OWN_NAMES = /^ip\.opt(\.data)?$|sack_[lr]e_raw$/;
-/** tshark would find more Ethernet and IP headers inside these. */
-const UNDECODED = ['gre', 'vxlan', 'geneve', 'icmp', 'icmpv6', 'mpls', 'sflow', 'llc'];
+const THEIR_TYPES = {
+  uint: /^(UINT(8|16|24|32)|CHAR)$/,
+  int: /^INT(8|16|24|32)$/,
+  uint64: /^UINT(40|48|56|64)$/,
+  boolean: /^BOOLEAN$/,
+  ether: /^ETHER$/,
+  ipv4: /^IPv4$/,
+  ipv6: /^IPv6$/,
+  // Wireshark makes each option of IP and TCP a protocol, which prints and compares as its bytes.
+  bytes: /^((UINT_)?BYTES|PROTOCOL)$/,
+  string: /STRING/,
+  time: /^RELATIVE_TIME$/,
+  date: /^ABSOLUTE_TIME$/,
+  double: /^(DOUBLE|FLOAT)$/,
+  framenum: /^FRAMENUM$/,
+  none: /^NONE$/,
+  protocol: /^PROTOCOL$/,
+};
 
-/** The differences that docs/protocols.md lists. `ours` and `theirs` are one frame's values by name. */
-function differsByDesign(name, ours, theirs, file) {
-  const isFragment = /1/.test(ours['ip.flags.mf']) || ours['ipv6.fraghdr.ident'] !== '';
-  if (/^(udp|tcp)\./.test(name) && isFragment) return true;
-  if (/^eth\.(padding|trailer)$/.test(name)) return ours['ip.version'] === '' || theirs['eth.fcs'] !== '';
-  if (/^ip\.(dst|addr)$/.test(name)) return /\b(131|137)\b/.test(ours['ip.opt.type']);
-  if (name === 'tcp.len') return Number(ours['ip.len']) + 14 > Number(ours['frame.len']);
-  if (/^tcp\.(flags\.(ae|cwr|ece)|options\.unknown)/.test(name)) return file.includes('accecn');
-  return name === 'ipv6.opt.padn' && theirs[name].includes('<none>');
+function undecodedLayerOf({ name, ours, theirs, frame }) {
+  const isExpected =
+    /^(data\b|frame\.protocols$)/.test(name) ||
+    (ours.length < theirs.length && (ours.every((value, i) => value === theirs[i]) || ours[0] === name));
+  const layers = frame.theirs['frame.protocols']?.[0].split(':') ?? [];
+  return isExpected ? layers.find((layer) => Object.hasOwn(UNDECODED_LAYERS, layer)) : undefined;
 }
 
+/** The entry of the table that covers a difference. */
+const explanationOf = (difference) =>
+  undecodedLayerOf(difference) ??
+  DIFFERENCES.find(({ fields, when }) => fields.test(difference.name) && (when?.(difference) ?? true))
+    ?.reason;
+
 describeWith(['captures', 'tshark'], 'tshark', () => {
-  const files = FOLDERS.flatMap((folder) =>
-    capturesIn(`formats/${folder}`, /\.(pcap|pcapng|cap|ntar)$/).map((name) =>
-      capturePath('formats', folder, name),
-    ),
-  ).filter((path) => !NOT_COMPARABLE.test(path));
-  const layerFields = [...fieldCatalogue()]
-    .filter(([name, { type }]) => SHARED_LAYERS.test(name) && !OWN_NAMES.test(name) && type !== 'protocol')
-    .map(([name]) => name);
-  const names = [...FRAME_FIELDS, ...layerFields];
   const folder = scratchFolder();
-  const frames = [];
-
-  const byName = (keys) => (row) => Object.fromEntries(keys.map((key, i) => [key, row[i]]));
-
-  function readBoth(paths, joined) {
-    const flags = UNDECODED.flatMap((name) => ['--disable-protocol', name]);
-    const theirNames = [...names, 'eth.fcs'];
-    const output = tshark('-r', joined, '-o', 'ip.defragment:FALSE', ...flags, ...fieldFlags(theirNames));
-    const theirs = tabulate(output).map(byName(theirNames));
-    const ourNames = [...names, 'frame.number', 'frame.link_type'];
-    const ours = paths.flatMap((file) =>
-      inspect(file)
-        .fields(...ourNames)
-        .map((row) => ({ file, ours: byName(ourNames)(row) })),
-    );
-    expect(ours).toHaveLength(theirs.length);
-    frames.push(...ours.map((frame, i) => ({ ...frame, theirs: theirs[i] })));
-  }
+  const files = FOLDERS.flatMap((parent) =>
+    capturesIn(`formats/${parent}`, /(?<!\.py)$/).map((name) => `${parent}/${name}`),
+  )
+    .filter((name) => !(name in UNREAD_FILES) && new RegExp(narrowing ?? '').test(name))
+    .map((name) => ({ name, path: capturePath('formats', name) }));
+  const alone = files.filter(({ name }) => narrowing ?? READ_ALONE.test(name));
+  const joined = files.filter((file) => !alone.includes(file));
+  const pcapng = joined.filter(({ path }) => readFileSync(path)[0] === 0x0a);
+  const pcap = joined.filter((file) => !pcapng.includes(file));
+  let shared, frames, differences;
 
   beforeAll(() => {
-    const pcapng = files.filter((path) => readFileSync(path)[0] === 0x0a);
-    const pcap = files.filter((path) => !pcapng.includes(path));
-    const [sections, merged] = ['sections', 'merged'].map((name) => join(folder.path, name));
-    writeFileSync(sections, Buffer.concat(pcapng.map((path) => readFileSync(path))));
-    execFileSync('mergecap', ['-a', '-I', 'none', '-w', merged, ...pcap]);
-    readBoth(pcapng, sections);
-    readBoth(pcap, merged);
-  });
+    shared = sharedFields();
+    const groups = [pcapng, pcap, ...alone.map((file) => [file])].filter((group) => group.length > 0);
+    frames = groups.flatMap((group) => readWithBoth(group, shared, folder.path));
+    differences = differencesIn(frames, shared);
+  }, 600_000);
   afterAll(folder.remove);
 
-  const differences = (among, fields) =>
-    among.flatMap(({ file, ours, theirs }) =>
-      fields
-        .filter((name) => ours[name] !== theirs[name] && !differsByDesign(name, ours, theirs, file))
-        .map(
-          (name) => `${file} frame ${ours['frame.number']} ${name}: "${ours[name]}", not "${theirs[name]}"`,
-        ),
-    );
-
-  test(`gives the same frames, times and lengths in ${files.length} files`, () => {
-    expect(differences(frames, FRAME_FIELDS).slice(0, 20)).toEqual([]);
+  test(`prints the same for every shared field in ${files.length} files`, () => {
+    const seen = new Set(frames.flatMap(({ ours }) => Object.keys(ours)));
+    console.info(`${shared.size} shared fields, of which ${seen.size} occur in ${frames.length} frames.`);
+    expect(describeDifferences(differences.filter((difference) => !explanationOf(difference)))).toEqual([]);
   });
 
-  test(`prints the same for ${layerFields.length} fields of Ethernet frames`, () => {
-    // 0xd28b is a switch's timestamp header, behind which tshark finds IP.
-    const decoded = frames.filter(
-      ({ ours }) => ours['frame.link_type'] === '1' && ours['eth.type'] !== '0xd28b',
-    );
-    expect(decoded.length).toBeGreaterThan(1000);
-    expect(differences(decoded, layerFields).slice(0, 20)).toEqual([]);
+  test('gives every shared field a type of the same kind', () => {
+    const others = [...shared]
+      .filter(([, { field, theirTypes }]) => !theirTypes.some((type) => THEIR_TYPES[field.type].test(type)))
+      .map(([name, { field, theirTypes }]) => [name, `${field.type}, not ${theirTypes.join(' or ')}`]);
+    expect(Object.fromEntries(others.filter(([name]) => !(name in OTHER_TYPES)))).toEqual({});
+    expect(Object.keys(OTHER_TYPES).filter((name) => !others.some(([other]) => other === name))).toEqual([]);
   });
 
-  test('gives the same relative times where time steps back', () => {
+  test.skipIf(narrowing)('differs in every way that is listed', () => {
+    const used = new Set(differences.map(explanationOf));
+    const listed = [...Object.keys(UNDECODED_LAYERS), ...DIFFERENCES.map(({ reason }) => reason)];
+    expect(listed.filter((entry) => !used.has(entry))).toEqual([]);
+    for (const [name, { by }] of Object.entries(UNREAD_FILES)) {
+      const path = capturePath('formats', name);
+      expect(() => (by === 'tshark' ? tshark('-r', path) : inspect(path)), name).toThrow();
+    }
+  });
+
+  test.skipIf(narrowing)('gives the same verdicts on checksums', () => {
+    const verdicts = new Map([...shared].filter(([name]) => /checksum|eth\.fcs/.test(name)));
+    const verified = readWithBoth(pcap, verdicts, folder.path, VERIFYING);
+    expect(new Set(verified.flatMap(({ ours }) => ours['udp.checksum.status'] ?? [])).size).toBeGreaterThan(
+      3,
+    );
+    const unexplained = differencesIn(verified, verdicts).filter((difference) => !explanationOf(difference));
+    expect(describeDifferences(unexplained)).toEqual([]);
+  });
+
+  test.skipIf(narrowing)('gives the same relative times where time steps back', () => {
     const path = capturePath('formats/damaged/time-backwards.pcap');
     const times = ['frame.number', 'frame.time_relative', 'frame.time_delta'];
     expect(inspect(path).fields(...times)).toEqual(tabulate(tshark('-r', path, ...fieldFlags(times))));
@@ -103,16 +129,5 @@ describeWith(['captures'], 'where tshark is no guide', () => {
   test('offsets and picosecond ticks give the times that the file was made with', () => {
     const times = inspect(capturePath('formats/made/tsoffset.pcapng')).fields('frame.time_epoch');
     expect(times.flat()).toEqual(['1760000001.500000000', '1760000002.000000000', '1760000003.123456789']);
-  });
-
-  test.each([
-    ...capturesIn('formats/linktypes').map((name) => `linktypes/${name}`),
-    'made/erf-ethernet.pcap',
-    'made/erf-infiniband.pcap',
-    'made/infiniband-247.pcap',
-  ])('%s is listed undecoded, and its link type is named', (file) => {
-    const { frames, notices } = inspect(capturePath('formats', file));
-    expect(new Set(frames.map(({ row }) => row.info))).toEqual(new Set(['Not decoded']));
-    expect(notices).toEqual([{ severity: 'note', message: expect.stringMatching(/^Link type \d+ is not/) }]);
   });
 });

@@ -1,0 +1,72 @@
+/** Every deliberate difference from tshark 4.0. An entry that explains nothing fails the test. */
+
+const because = (reason, names) => Object.fromEntries(names.split(' ').map((name) => [name, reason]));
+const layersOf = ({ frame }) => frame.theirs['frame.protocols'][0].split(':');
+const inFile =
+  (pattern) =>
+  ({ file }) =>
+    pattern.test(file);
+
+/** Valid files that one of the two does not read. */
+export const UNREAD_FILES = {
+  'other-formats/solaris.snoop': {
+    by: 'Spindrift',
+    reason: 'snoop is refused by name, with the command that converts it',
+  },
+  'made/infiniband-247.pcap': { by: 'tshark', reason: 'tshark 4.0 refuses link type 247' },
+};
+
+/**
+ * Layers that tshark decodes and Spindrift does not, by their names in `frame.protocols`. In a frame
+ * with one, our bytes are `data`, and tshark may find further headers after those that we show.
+ */
+export const UNDECODED_LAYERS = {
+  ...because('Mirroring, sampling and switch timestamps are not decoded yet', 'erspan sflow avsp'),
+  ...because('InfiniBand and RoCE are not decoded yet', 'infiniband'),
+  ...because('The link type holds no fabric traffic', 'netlink nflog'),
+  ...because('The link or routing protocol is not decoded', 'ppp pppoed cdp ospf rip'),
+  ...because('The application is not decoded', 'mysql x11 db-lsp-disc bjnp dhcpv6 bvlc sap syslog gquic'),
+  ...because('The bodies of HTTP messages are not decoded', 'data-text-lines image-jfif image-gif xml'),
+};
+
+/** `fields` are the names concerned; `when`, given `{ file, ours, theirs, frame }`, narrows the entry. */
+export const DIFFERENCES = [
+  {
+    reason: 'tshark 4.0 overflows on picosecond ticks',
+    fields: /^frame\.time/,
+    when: inFile(/tsoffset/),
+  },
+  {
+    reason: 'tshark takes a simple packet block, which has no time, to be from 1970',
+    fields: /^frame\.time_(relative|delta)/,
+    when: inFile(/pcapng-suite/),
+  },
+  {
+    reason: 'tshark looks for the interface of a later section among those of the first',
+    fields: /^frame\.interface_(name|description)$/,
+    when: ({ frame }) => frame.theirs['frame.section_number']?.[0] > 1,
+  },
+  {
+    reason: 'tshark 4.0 miscounts LLDP, and shows its last bytes again as a trailer',
+    fields: /^eth\.(trailer|fcs)/,
+    when: (difference) => layersOf(difference).includes('lldp') && difference.ours.length === 0,
+  },
+  {
+    reason: 'A field of no bytes is absent, where tshark prints a placeholder',
+    fields: /./,
+    when: ({ ours, theirs }) =>
+      theirs.filter((value) => !/^<(none|MISSING)>$/.test(value)).join() === ours.join(),
+  },
+  {
+    reason: 'ip.dst is always the address in the header; with a source route, tshark has only the last hop',
+    fields: /^ip\.(dst|addr|dst_host|host)$/,
+    when: ({ frame }) => 'ip.options.route' in frame.ours || 'ip.options.source_route' in frame.ours,
+  },
+  {
+    reason: 'Expert information is Spindrift’s own choice of what matters, in its own words',
+    fields: /^_ws\.expert/,
+  },
+];
+
+/** Fields whose type is of another kind than tshark's. */
+export const OTHER_TYPES = {};
