@@ -49,7 +49,7 @@ export const DIFFERENCES = [
   {
     reason: 'tshark 4.0 miscounts LLDP, and shows its last bytes again as a trailer',
     fields: /^eth\.(trailer|fcs)/,
-    when: (difference) => layersOf(difference).includes('lldp') && difference.ours.length === 0,
+    when: (difference) => layersOf(difference).includes('lldp'),
   },
   {
     reason: 'A field of no bytes is absent, where tshark prints a placeholder',

@@ -150,7 +150,9 @@ export const icmp = protocol({
     code: uint(8, 'Code'),
     checksum: uint(16, 'Checksum', { hex: 4 }),
   },
-  derived: checksumVerdict('icmp.checksum_bad', (h: Header, packet) => statusOfSum(messageSum(packet, h))),
+  derived: checksumVerdict('icmp.checksum_bad', (h: Header, packet) =>
+    statusOfSum(packet.isQuoted ? undefined : messageSum(packet, h)),
+  ),
   length(h, packet) {
     if (isError(h.type) || h.type === IcmpType.advertisement)
       return Math.max(HEADER_BYTES, h.limit - h.start);

@@ -9,7 +9,7 @@ import {
   type Packet,
   type Quote,
 } from '../core';
-import { transportChecksumStatus } from '../ip/checksum';
+import { ChecksumStatus, transportChecksumStatus } from '../ip/checksum';
 import { checksumVerdict } from '../ip/checksum-fields';
 import { ipv6 } from '../ip/ipv6';
 import { ipProtocol } from '../tables';
@@ -120,7 +120,7 @@ export const icmpv6 = protocol({
     checksum: uint(16, 'Checksum', { hex: 4 }),
   },
   derived: checksumVerdict('icmpv6.checksum_bad.expert', (h: Header, packet) =>
-    transportChecksumStatus(packet, h, ICMPV6),
+    packet.isQuoted ? ChecksumStatus.unverified : transportChecksumStatus(packet, h, ICMPV6),
   ),
   length: (h, packet) => messageEnd(h, packet) - h.start,
   quote: quoteOf,

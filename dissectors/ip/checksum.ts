@@ -30,7 +30,7 @@ export function sumOfWords(bytes: Uint8Array, start: number, end: number): numbe
 
 /** Undefined unless all of the header and its payload is there. */
 export function messageSum(packet: Packet, header: Header): number | undefined {
-  if (header.limit < header.end || packet.isQuoted || packet.context.get(wasTrimmed)) return undefined;
+  if (header.limit < header.end || packet.context.get(wasTrimmed)) return undefined;
   return isInFragment(packet, header.start) ? undefined : sumOfWords(packet.bytes, header.start, header.end);
 }
 

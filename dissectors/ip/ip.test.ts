@@ -13,7 +13,7 @@ import {
 } from '../../testing/literal-frames';
 import { formatIpv6 } from '../core/addresses';
 
-const datagram = udpDatagram(53, 'abcd');
+const datagram = udpDatagram(54, 'abcd');
 const namesOf = (nodes) => nodes.map(({ field }) => field.name);
 
 describe('IPv4', () => {
@@ -26,12 +26,12 @@ describe('IPv4', () => {
       'ip.hdr_len': '28',
       'ip.opt.type': '1,148,0',
       'ip.options.routeralert': '94040000',
-      'udp.dstport': '53',
+      'udp.dstport': '54',
     });
   });
 
   test('an option of length 0 ends the list, not the packet', () => {
-    expect(withOptions('0700 010101010101')).toMatchObject({ 'ip.opt.type': '7', 'udp.dstport': '53' });
+    expect(withOptions('0700 010101010101')).toMatchObject({ 'ip.opt.type': '7', 'udp.dstport': '54' });
   });
 
   test('a header length below 20 is malformed', () => {

@@ -92,7 +92,7 @@ describe('encapsulation', () => {
   });
 
   test('a source port of 4793 is only an entropy value', () => {
-    expect(decode(overIpv4(17, '12b9 0035 0018 0000', uetPackets.nack)).summary.protocol).toBe('UDP');
+    expect(decode(overIpv4(17, '12b9 0036 0018 0000', uetPackets.nack)).summary.protocol).toBe('UDP');
   });
 
   test.each([
