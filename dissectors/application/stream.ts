@@ -29,10 +29,12 @@ export class FramingState {
   peerMode = -1;
 }
 
-/** Both hooks run while indexing and must not allocate. */
+/** The hooks run while indexing and must not allocate. */
 export interface Framing {
   /** The length of the message, or piece of one, at `at`. It changes `state` only when it returns a length. */
   measure(bytes: Uint8Array, at: number, limit: number, state: FramingState): number;
+  /** Where the next message starts after bytes that are none, for a protocol with a marker; else `limit`. */
+  resume?(bytes: Uint8Array, at: number, limit: number): number;
   /** Whether these first bytes of a connection show the protocol, whatever the port. */
   opens?(bytes: Uint8Array, at: number, limit: number): boolean;
 }
@@ -90,8 +92,11 @@ export function streamProtocol(spec: StreamSpec): StreamProtocol {
       const { mode } = state;
       const length = messageLength(spec, packet.bytes, at, end, state);
       if (length === NO_MESSAGE) {
-        sink?.value(continuation, undefined, at, end - at, `Continuation (${end - at} bytes)`);
-        return [...texts, continuation.title];
+        const next = spec.resume?.(packet.bytes, at + 1, end) ?? end;
+        sink?.value(continuation, undefined, at, next - at, `Continuation (${next - at} bytes)`);
+        texts.push(continuation.title);
+        at = next;
+        continue;
       }
       const cursor = new Cursor(packet, at, at + length, end, sink);
       texts.push(readMessage(cursor, (message, info) => spec.read(message, info, mode), cut));

@@ -1,7 +1,7 @@
 /** Shows the analyzer's facts as `tcp.analysis.*` and as tags in the Info column. */
 import type { FieldInfo, PartSink } from '../core';
 import type { Severity } from '../core/field';
-import { Finding, type SegmentFacts } from './tcp-facts';
+import { EXAMINED, Finding, type SegmentFacts } from './tcp-facts';
 
 type FindingName = keyof typeof Finding;
 
@@ -62,7 +62,7 @@ export function listAnalysis(facts: SegmentFacts, at: number, parent: PartSink):
   if (facts.findings === 0 && known.every(([key]) => key === 'initialRttNs')) return;
   const sink = parent.branch(root, undefined, at, 0);
   for (const [key, field] of known) sink.generated(field, facts[key]);
-  if (facts.findings === 0) return;
+  if ((facts.findings & ~EXAMINED) === 0) return;
   const list = sink.branch(flags, undefined, at, 0);
   for (const { bit, field } of findings) if (facts.findings & bit) list.generated(field);
 }

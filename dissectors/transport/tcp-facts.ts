@@ -22,6 +22,9 @@ export const Finding = {
   zero_window_probe_ack: 1 << 14,
 } as const;
 
+/** A further bit: a rule looked at the segment and found nothing, which still gives it a `tcp.analysis`. */
+export const EXAMINED = 1 << 15;
+
 /** Window shifts that are none, as `tcp.window_size_scalefactor` prints them. */
 export const WindowShift = { unknown: -1, unused: -2 } as const;
 /** RFC 7323 reads any greater shift as this. */

@@ -78,7 +78,9 @@ const values = {
   badChecksum: { name: 'tcp.checksum_bad.expert', title: 'Bad checksum', type: 'none', severity: 'error' },
 } as const satisfies Record<string, FieldInfo>;
 
-export const payloadBytes = (h: TcpHeader): number => Math.max(0, h.end - h.start - h.hdr_len);
+/** Of a frame that is shorter than its IP length says, only what it holds. */
+export const payloadBytes = (h: TcpHeader, packet: Packet): number =>
+  Math.max(0, Math.min(h.end, packet.wireEnd) - h.start - h.hdr_len);
 
 const optionRange = (h: TcpHeader): OptionRange => ({
   start: h.start + FIXED_BYTES,
@@ -138,7 +140,7 @@ function summary(h: TcpHeader, packet: Packet): string {
   return (
     `${segmentTags(packet)}${h.srcport} → ${h.dstport} [${flags}] Seq=${sequenceOf(h, packet)}` +
     `${h.ack ? ` Ack=${ackOf(h, packet)}` : ''} Win=${windowOf(h, packet)}` +
-    `${h.urg ? ` Urg=${h.urgent_pointer}` : ''} Len=${payloadBytes(h)}` +
+    `${h.urg ? ` Urg=${h.urgent_pointer}` : ''} Len=${payloadBytes(h, packet)}` +
     describeOptions(packet, optionRange(h)) +
     payloadNote(h, packet)
   );
@@ -188,7 +190,7 @@ export const tcp = protocol({
     nxtseq: {
       title: 'Next sequence number',
       after: 'seq_raw',
-      value: (h, packet) => (sequenceOf(h, packet) + payloadBytes(h) + (h.syn | h.fin)) >>> 0,
+      value: (h, packet) => (sequenceOf(h, packet) + payloadBytes(h, packet) + (h.syn | h.fin)) >>> 0,
     },
     ack: { title: 'Acknowledgement number', after: 'ack_raw', value: ackOf },
     len: { title: 'Segment length', unit: 'bytes', after: 'hdr_len', value: payloadBytes },
@@ -221,7 +223,7 @@ export const tcp = protocol({
   next: nextRoute,
   heading: (h, packet) =>
     `Src Port: ${h.srcport}, Dst Port: ${h.dstport}, Seq: ${sequenceOf(h, packet)}, ` +
-    `${h.ack ? `Ack: ${ackOf(h, packet)}, ` : ''}Len: ${payloadBytes(h)}`,
+    `${h.ack ? `Ack: ${ackOf(h, packet)}, ` : ''}Len: ${payloadBytes(h, packet)}`,
   summary,
   parts: optionLayouts,
   values: [...Object.values(values), ...Object.values(optionFields), ...analysisFields],

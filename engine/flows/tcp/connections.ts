@@ -29,8 +29,9 @@ export class Side {
   lastFrame = 0;
   lastLength = 0;
   lastFindings = 0;
-  /** In bytes; -1 before its first segment. */
+  /** As in the header, and scaled; -1 before its first segment. */
   window = -1;
+  windowBytes = -1;
   duplicateAcks = 0;
   lastNewAckFrame = 0;
   /** False after a gap in its data, until the next acknowledgement. */

@@ -41,7 +41,7 @@ export class FlowRecorder {
         : findings & Finding.zero_window_probe
           ? Probe.zeroWindow
           : 0;
-    const isData = segment.length > 0 && probe === 0 && !segment.has(TcpFlag.reset);
+    const isData = segment.sentLength > 0 && probe === 0 && !segment.has(TcpFlag.reset);
     const isBare = !isData && probe === 0 && (segment.flags & CONTROL_FLAGS) === TcpFlag.ack;
     if (isData && side.ledger === undefined) this.startData(side);
     else if (side.flow === undefined && peer.flow === undefined) this.addFlow(isBare ? peer : side);
@@ -62,7 +62,7 @@ export class FlowRecorder {
       model.record(flow, kind | code | closes | (isBare || probe ? state : 0), side.port);
       if (!isReply && flow.dataPackets === 0) flow.dataHopLimit = this.network.hopLimit;
     }
-    model.events.state.set(model.frame, owner.peer.window);
+    model.events.state.set(model.frame, owner.peer.windowBytes);
     if (peer.flow !== undefined && !(isReply && isBare)) {
       if (this.acknowledgesMore) model.recordCarriedAck(peer.flow, peer.relative(segment.ack));
       if (echoes) peer.flow.markEchoes++;
@@ -155,7 +155,7 @@ export class FlowRecorder {
       (isSyn ? Flag.opens : 0) |
       (segment.has(TcpFlag.fin) ? Flag.closes : 0);
     const sequence = side.relative(segment.sequence + (isSyn ? 1 : 0));
-    this.tracker.transmit(side.ledger!, sequence, segment.length, flags, side.connection.initialRttNs);
+    this.tracker.transmit(side.ledger!, sequence, segment.sentLength, flags, side.connection.initialRttNs);
   }
 
   private recordAck(side: Side, flags: number): void {

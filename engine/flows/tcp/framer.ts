@@ -79,7 +79,7 @@ export class Framer {
       if (state.message !== 0) (state.gaps ??= []).push(state.reached, sequence);
       state.owed = Math.max(0, state.owed - ahead);
     }
-    state.reached = (sequence + segment.length) | 0;
+    state.reached = (sequence + segment.sentLength) | 0;
     this.divide(state, row, sequence, Math.min(h.limit, h.payloadStart - Math.min(0, ahead)), isWhole);
   }
 
@@ -173,7 +173,7 @@ export class Framer {
     state.owed = Math.max(0, state.owed - (end - limit));
   }
 
-  /** Goes on with one message, and returns where it or the bytes end. What is no message lasts to their end. */
+  /** Goes on with one message, and returns where it or the bytes end. What is no message lasts until one resumes. */
   private follow(state: StreamState, at: number, limit: number): number {
     while (isUnderWay(state) && at < limit) {
       if (state.owed === 0) {
@@ -183,7 +183,7 @@ export class Framer {
         state.heldBytes = 0;
         if (length === NO_MESSAGE) {
           state.continues = false;
-          return limit;
+          return state.stream.resume?.(this.packet.bytes, heldBytes > 0 ? at : at + 1, limit) ?? limit;
         }
         state.owed = Math.max(0, length - heldBytes);
       }

@@ -19,6 +19,8 @@ export class Segment {
   ack = 0;
   /** Of the payload, on the wire. */
   length = 0;
+  /** By the IP length. It is more where a mirror port or a driver cut the frame. */
+  sentLength = 0;
   /** What its window scale option offers. */
   offeredShift: number = WindowShift.unused;
   sackBlocks = 0;
@@ -46,7 +48,8 @@ export class Segment {
     this.flags = h.flags;
     this.sequence = readWord(bytes, h.start + 4);
     this.ack = readWord(bytes, h.start + 8);
-    this.length = payloadBytes(h);
+    this.length = payloadBytes(h, this.packet);
+    this.sentLength = h.end - h.start - h.hdr_len;
     this.sackBlocks = 0;
     this.hasDuplicateSack = this.hasMultipath = false;
     const end = Math.min(h.start + h.hdr_len, h.limit);

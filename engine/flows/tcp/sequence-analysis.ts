@@ -1,5 +1,5 @@
 /** Judges each segment as Wireshark's `tcp.analysis` does, from what came before it and nothing else. */
-import { Finding, TcpFlag, WindowShift } from '../../../dissectors/transport/tcp-facts';
+import { EXAMINED, Finding, TcpFlag, WindowShift } from '../../../dissectors/transport/tcp-facts';
 import type { FlowModel } from '../model';
 import type { Side } from './connections';
 import type { Segment } from './segment';
@@ -13,11 +13,17 @@ const FAST_RETRANSMISSION_NS = 20e6;
 export const REORDERING_NS = 3e6;
 const MAX_BYTES_IN_FLIGHT = 2e9;
 
+/**
+ * In place of a side's count of duplicate ACKs, once more of its data was acknowledged than was seen. As
+ * in tshark 4.0, that is reported once until the side's own ACK moves, and counts as many duplicates.
+ */
+const ACKED_BEYOND = 0x3fffffff;
+
 const isAfter = (a: number, b: number): boolean => ((a - b) | 0) > 0;
 
 export class SequenceAnalysis {
   private row = 0;
-  /** The current segment's relative numbers and its window in bytes. */
+  /** The current segment's relative numbers and its unscaled window. */
   private sequence = 0;
   private ack = 0;
   private window = 0;
@@ -35,8 +41,7 @@ export class SequenceAnalysis {
     this.row = row;
     this.sequence = side.relative(segment.sequence);
     this.ack = peer.relative(segment.ack);
-    const shift = segment.has(TcpFlag.syn) ? 0 : Math.max(0, side.windowShift);
-    this.window = segment.header.window_size_value << shift;
+    this.window = segment.header.window_size_value;
     if (segment.has(TcpFlag.ack)) peer.knowsFlight = true;
 
     let findings = this.judgeWindow(side) | (reusedPorts ? Finding.reused_ports : 0);
@@ -69,7 +74,7 @@ export class SequenceAnalysis {
     if (window === 0) findings |= Finding.zero_window;
     if (length <= 1 && sequence === ((side.next - 1) | 0)) findings |= Finding.keep_alive;
     if (length > 0) {
-      const fills = ((sequence + length) | 0) === ((peer.lastAck + peer.window) | 0);
+      const fills = ((sequence + length) | 0) === ((peer.lastAck + peer.windowBytes) | 0);
       return findings | (fills && peer.windowShift !== WindowShift.unknown ? Finding.window_full : 0);
     }
     if (sequence !== side.next) return findings;
@@ -83,7 +88,8 @@ export class SequenceAnalysis {
     if (peer.lastFindings & Finding.keep_alive) return findings | Finding.keep_alive_ack;
     // Multipath TCP signals with ACKs that repeat the last one.
     if (segment.hasMultipath && segment.sackBlocks === 0) return findings;
-    this.table.duplicateNumber.set(this.row, ++side.duplicateAcks);
+    side.duplicateAcks = side.duplicateAcks === ACKED_BEYOND ? 1 : side.duplicateAcks + 1;
+    this.table.duplicateNumber.set(this.row, side.duplicateAcks);
     this.table.relatedFrame.set(this.row, side.lastNewAckFrame);
     return findings | Finding.duplicate_ack;
   }
@@ -91,17 +97,18 @@ export class SequenceAnalysis {
   private judgeAck(side: Side): number {
     const { peer } = side;
     if (peer.ackable === 0 || !isAfter(this.ack, peer.ackable) || !this.segment.has(TcpFlag.ack)) return 0;
-    const takesProbe = this.ack === ((side.lastAck + 1) | 0) && this.sequence === side.next;
-    if (takesProbe && peer.lastFindings & Finding.zero_window_probe) {
-      peer.next = peer.ackable = this.ack;
-      return Finding.window_update;
+
+    if (isAfter(peer.next, peer.ackable)) {
+      peer.ackable = peer.next;
+      return Finding.ack_lost_segment;
     }
-    peer.ackable = peer.next;
-    return Finding.ack_lost_segment;
+    const isFirst = peer.duplicateAcks === 0;
+    peer.duplicateAcks = ACKED_BEYOND;
+    return isFirst ? Finding.ack_lost_segment : EXAMINED;
   }
 
   private judgeResend(side: Side): number {
-    const { segment, sequence, model } = this;
+    const { segment, sequence } = this;
     const { peer, unacked } = side;
     const end = (sequence + segment.length) | 0;
     if (segment.length > 0 && peer.lastAck !== 0 && !isAfter(end, peer.lastAck))
@@ -110,17 +117,19 @@ export class SequenceAnalysis {
     // New data may begin with the byte that a probe carried.
     if (segment.length > 1 && sequence === ((side.next - 1) | 0)) return 0;
 
-    const sinceAckNs =
-      peer.lastFrame === 0 ? Infinity : model.timeNs - model.frames.timeNs.get(peer.lastFrame);
-    if (sinceAckNs < FAST_RETRANSMISSION_NS && peer.duplicateAcks >= 2) {
-      if (peer.lastAck === sequence || (peer.sackBlocks > 0 && !isSacked(peer, sequence, end)))
-        return Finding.fast_retransmission | Finding.retransmission;
+    const isAskedFor = peer.duplicateAcks >= 2 && peer.lastAck === sequence;
+    if (isAskedFor && this.since(peer.lastFrame) < FAST_RETRANSMISSION_NS)
+      return Finding.fast_retransmission | Finding.retransmission;
+    if (this.since(side.nextFrame) < (side.connection.initialRttNs || REORDERING_NS)) {
+      if (side.next !== ((sequence + segment.span) | 0) || (side.lastLength === 0 && segment.length > 0))
+        return Finding.out_of_order;
     }
-    if (sinceAckNs < (side.connection.initialRttNs || REORDERING_NS) && !unacked?.holds(sequence, end)) {
-      if (side.next !== ((sequence + segment.span) | 0) || side.lastLength === 0) return Finding.out_of_order;
-    }
-    this.table.relatedFrame.set(this.row, unacked?.firstFrameFrom(sequence) || side.nextFrame);
+    this.table.relatedFrame.set(this.row, unacked?.oldestFrame() || side.nextFrame);
     return Finding.retransmission;
+  }
+
+  private since(frame: number): number {
+    return this.model.timeNs - this.model.frames.timeNs.get(frame);
   }
 
   private remember(side: Side, findings: number): void {
@@ -137,6 +146,7 @@ export class SequenceAnalysis {
       if (side.ackable === 0 || sequence === side.ackable) side.ackable = side.next;
     }
     side.window = this.window;
+    side.windowBytes = this.window << (segment.has(TcpFlag.syn) ? 0 : Math.max(0, side.windowShift));
     side.lastAck = this.ack;
     side.lastFrame = frame;
     side.lastFindings = findings;
@@ -149,7 +159,7 @@ export class SequenceAnalysis {
     const { segment, table, row } = this;
     const { sackBlocks, sackEdges } = side.peer;
     if (!side.knowsFlight) return;
-    let bytes = side.unacked!.extent;
+    let bytes = side.unacked!.extent - (segment.span - segment.length);
     for (let edge = 0; edge < 2 * sackBlocks; edge += 2)
       bytes -= (sackEdges![edge + 1] - sackEdges![edge]) | 0;
     side.pushBytes = ((side.pushedLast ? 0 : side.pushBytes) + segment.length) | 0;
@@ -158,11 +168,4 @@ export class SequenceAnalysis {
     table.bytesInFlight.set(row, bytes);
     table.pushBytes.set(row, side.pushBytes);
   }
-}
-
-function isSacked({ sackBlocks, sackEdges }: Side, start: number, end: number): boolean {
-  for (let edge = 0; edge < 2 * sackBlocks; edge += 2) {
-    if (!isAfter(sackEdges![edge], start) && !isAfter(end, sackEdges![edge + 1])) return true;
-  }
-  return false;
 }

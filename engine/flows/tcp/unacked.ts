@@ -1,5 +1,6 @@
 /** Wireshark stops noting segments at this many, as when the ACKs take another path. */
 const MAX_SEGMENTS = 10_000;
+const MAX_SEARCHED = 1024;
 const [START, END, FRAME, WORDS] = [0, 1, 2, 3];
 
 /** The segments of one side that no cumulative ACK has passed, by their start. Numbers wrap at 32 bits. */
@@ -55,23 +56,14 @@ export class UnackedSegments {
     return answered;
   }
 
-  /** Whether one segment holds all of this range. */
-  holds(start: number, end: number): boolean {
+  /** The earliest frame among the lowest segments, where the oldest of all lies unless thousands were overtaken; or 0. */
+  oldestFrame(): number {
     const { words } = this;
-    for (let at = this.head; at < this.tail && ((words[at + START] - start) | 0) <= 0; at += WORDS) {
-      if (((words[at + END] - end) | 0) >= 0) return true;
+    let oldest = 0;
+    for (let at = this.head; at < this.tail && at < this.head + MAX_SEARCHED * WORDS; at += WORDS) {
+      if (oldest === 0 || words[at + FRAME] < oldest) oldest = words[at + FRAME];
     }
-    return false;
-  }
-
-  /** The earliest frame that starts here or later, or 0. */
-  firstFrameFrom(start: number): number {
-    const { words } = this;
-    let first = 0;
-    for (let at = this.tail - WORDS; at >= this.head && ((words[at + START] - start) | 0) >= 0; at -= WORDS) {
-      if (first === 0 || words[at + FRAME] < first) first = words[at + FRAME];
-    }
-    return first;
+    return oldest;
   }
 
   private move(from: number, to: number): void {
