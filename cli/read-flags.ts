@@ -27,7 +27,7 @@ export const readFlags = (): Option[] => [
   new Option('-P, --print', 'print the summary line even with -V, -x, -w or -q'),
   new Option('-S <line>', 'the line that ends each packet with -V or -x'),
   new Option('-w <file>', 'write the packets to a capture; - is standard output'),
-  choiceOption('-F <format>', 'its format, pcapng if not given', ['pcap', 'pcapng'], /./),
+  choiceOption('-F <format>', 'its format, pcapng if not given', ['pcap', 'nsecpcap', 'pcapng'], /./),
   repeatable('-z <statistic>', 'io,phs  io,stat,SECONDS  conv,TYPE  endpoints,TYPE  expert'),
   new Option('-q', 'print no summary lines'),
   new Option('-Q').hideHelp(),
@@ -41,14 +41,16 @@ export function givenReadFlag(program: Command): string | undefined {
   return given && (given.short ?? given.long);
 }
 
-/** As in tshark, words after the flags are a filter. Paths that exist, as from `-r *.pcap`, are more captures. */
+const isPath = (word: string): boolean =>
+  /^[^\s"]*\.(pcap|pcapng)(\.\w+)?$/.test(word) || (/[./]/.test(word) && existsSync(word));
+
+/** As in tshark, words after the flags are a filter. Paths, as from `-r *.pcap`, are more captures. */
 export function withWords(options: ReadOptions, words: readonly string[]): ReadOptions {
   if (options.follow)
     throw new UsageError(
       '--follow is for the app. With -r, pipe the file in: tail -c +1 -f FILE | spindrift -r -',
     );
-  if (words.every((word) => /[./]/.test(word) && existsSync(word)))
-    return { ...options, read: [...options.read, ...words] };
+  if (words.every((word) => isPath(word))) return { ...options, read: [...options.read, ...words] };
   if (options.displayFilter !== undefined)
     throw new UsageError(
       `"${words.join(' ')}" is no file, and -Y has given the filter already. Quote a filter that has spaces.`,

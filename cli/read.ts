@@ -10,14 +10,14 @@ import { selectorOf, type Selector } from './filter';
 import { print, STANDARD_STREAM, tell } from './output';
 import { printerOf, type Printer, type PrintOptions } from './packets/printer';
 import { parseStatistic, type Statistic } from './statistics';
-import { refuseToReplace, writeOutput } from './write-file';
+import { checkOutput, writeOutput } from './write-file';
 
 export interface ReadOptions extends CommonOptions, PrintOptions {
   readonly read: readonly string[];
   readonly displayFilter?: string;
   readonly c?: number;
   readonly w?: string;
-  readonly F?: ExportFormat;
+  readonly F?: ExportFormat | 'nsecpcap';
   readonly z: readonly string[];
   readonly q?: boolean;
   readonly Q?: boolean;
@@ -29,54 +29,44 @@ export interface ReadOptions extends CommonOptions, PrintOptions {
 /** A pipe that closes within this time is analysed whole, as a file is. */
 const HOLD_MS = 500;
 
-/** Goes through the frames once, in as many stretches as they arrive in. */
-class Selection {
-  private readonly frames = new FrameSet();
+/** Prints the frames that match, in as many stretches as they arrive in. */
+class Listing {
   seen = 0;
-  private last = 0;
+  private lastShown = 0;
 
   constructor(
     private readonly selector: Selector,
-    private readonly printer?: Printer,
+    private readonly printer: Printer,
   ) {}
 
   *advance(figures: Figures): Generator<string> {
-    const [matches, textOf] = [this.selector(figures), this.printer?.packets(figures)];
-    if (this.seen === 0) yield this.printer?.header ?? '';
+    const [matches, textOf] = [this.selector(figures), this.printer.packets(figures)];
+    if (this.seen === 0) yield this.printer.header;
     while (this.seen < figures.capture.frames.count) {
-      const frame = ++this.seen;
-      if (!matches(frame, this.last)) {
-        yield '';
-        continue;
-      }
-      this.frames.add(frame);
-      yield textOf?.(frame, this.last) ?? '';
-      this.last = frame;
+      const isShown = matches(++this.seen, this.lastShown);
+      yield isShown ? textOf(this.seen, this.lastShown) : '';
+      if (isShown) this.lastShown = this.seen;
     }
   }
 
   *finish(figures: Figures): Generator<string> {
     yield* this.advance(figures);
-    yield this.printer?.footer(this.last > 0) ?? '';
-  }
-
-  *selected(): Generator<number> {
-    for (let index = 0; index < this.frames.count; index++) yield this.frames.at(index);
+    yield this.printer.footer(this.lastShown > 0);
   }
 }
 
-function printingEarly(selection: Selection, options: ReadOptions): (capture: Capture) => Promise<void> {
+function printingEarly(listing: Listing, options: ReadOptions): (capture: Capture) => Promise<void> {
   const asked = [options.displayFilter ?? '', ...options.e];
   let holdUntilMs: number | undefined;
   return async (capture) => {
-    if (capture.frames.count === selection.seen) return;
+    if (capture.frames.count === listing.seen) return;
     holdUntilMs ??= performance.now() + (options.l ? 0 : HOLD_MS);
     if (performance.now() < holdUntilMs) return;
-    if (selection.seen === 0 && capture.isIndexing && asked.some((text) => text.includes('.analysis')))
+    if (listing.seen === 0 && capture.isIndexing && asked.some((text) => text.includes('.analysis')))
       tell(
         'Packets are printed as they arrive, so their analysis cannot know what follows. -2 waits for the end.',
       );
-    await print(selection.advance(new Figures(capture)));
+    await print(listing.advance(new Figures(capture)));
   };
 }
 
@@ -90,9 +80,9 @@ function* statisticsText(figures: Figures, statistics: readonly Statistic[]): Ge
   for (const tally of tallies.toReversed()) for (const line of tally.result()) yield `${line}\n`;
 }
 
-function checkOutput(output: string, inputs: readonly string[], printsText: boolean): void {
-  refuseToReplace(inputs, output);
+function checkCaptureOutput(output: string, inputs: readonly string[], printsText: boolean): void {
   if (output === '') throw new UsageError('-w needs a file’s name, or - for standard output.');
+  checkOutput(output, inputs);
   if (output !== STANDARD_STREAM) return;
   if (printsText)
     throw new UsageError('With -w -, standard output holds the capture, so nothing can be printed.');
@@ -100,22 +90,42 @@ function checkOutput(output: string, inputs: readonly string[], printsText: bool
     throw new UsageError('-w - writes a capture, which a terminal cannot show. Redirect it.');
 }
 
+/** Selects before it writes, so that the draft exists only briefly. pcap keeps nanoseconds where there are any. */
+function writeCapture(
+  figures: Figures,
+  selector: Selector,
+  output: string,
+  format: ReadOptions['F'],
+): Promise<void> {
+  const [matches, chosen] = [selector(figures), new FrameSet()];
+  for (let frame = 1, previous = 0; frame <= figures.capture.frames.count; frame++)
+    if (matches(frame, previous)) chosen.add((previous = frame));
+  function* frames(): Generator<number> {
+    for (let index = 0; index < chosen.count; index++) yield chosen.at(index);
+  }
+  const pieces = capturePieces(
+    figures.capture,
+    frames(),
+    format === 'nsecpcap' ? 'pcap' : (format ?? 'pcapng'),
+  );
+  return output === STANDARD_STREAM ? print(pieces) : writeOutput(output, pieces);
+}
+
 export function readPackets(options: ReadOptions): Promise<void> {
-  const { read, w: output, F: format = 'pcapng', t = 'r' } = options;
+  const { read, w: output, t = 'r' } = options;
   const registry = registryOf(options);
   const catalogue = fieldCatalogue(registry.protocols);
   const printer = printerOf(options, catalogue, !!(options.q || options.Q) || output !== undefined);
-  const selection = new Selection(selectorOf(options.displayFilter ?? '', catalogue), printer);
+  const selector = selectorOf(options.displayFilter ?? '', catalogue);
+  const listing = printer && new Listing(selector, printer);
   const statistics = options.z.map((text) => parseStatistic(text, catalogue, t));
-  if (output !== undefined) checkOutput(output, read, !!printer || statistics.length > 0);
-  const whilePiped = printer && !options[2] ? printingEarly(selection, options) : undefined;
+  if (output !== undefined) checkCaptureOutput(output, read, !!printer || statistics.length > 0);
+  const whilePiped = listing && !options[2] ? printingEarly(listing, options) : undefined;
 
   return withCapture(read, { registry, frameLimit: options.c, whilePiped }, async (figures) => {
-    if (printer || output !== undefined) await print(selection.finish(figures));
-    if (output !== undefined) {
-      const pieces = capturePieces(figures.capture, selection.selected(), format);
-      await (output === STANDARD_STREAM ? print(pieces) : writeOutput(output, pieces));
-    }
+    // The file comes first, since a reader that closes standard output ends the process.
+    if (output !== undefined) await writeCapture(figures, selector, output, options.F);
+    if (listing) await print(listing.finish(figures));
     if (statistics.length > 0) await print(statisticsText(figures, statistics));
   });
 }

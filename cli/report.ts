@@ -3,7 +3,7 @@ import { REPORT_FORMATS, type ReportFormat } from '../engine/report/formats';
 import { reportPieces } from '../engine/report/report';
 import { UsageError } from '../engine/support/errors';
 import { registryOf, withCapture, type CommonOptions } from './analyse';
-import { refuseToReplace, writeOutput } from './write-file';
+import { checkOutput, writeOutput } from './write-file';
 
 export interface ReportOptions extends CommonOptions {
   readonly flow?: number;
@@ -20,8 +20,8 @@ function formatOf(path: string): ReportFormat {
 }
 
 export function writeReport(files: string[], options: ReportOptions): Promise<void> {
-  refuseToReplace(files, options.output);
   const format = formatOf(options.output);
+  checkOutput(options.output, files);
   return withCapture(files, { registry: registryOf(options) }, (figures) => {
     const flow = options.flow === undefined ? undefined : figures.requireFlow(options.flow);
     return writeOutput(options.output, reportPieces(figures, format, flow));

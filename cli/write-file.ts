@@ -1,6 +1,6 @@
 /** Output files. Unlike `writeAtomically` this pauses between pieces, so that Ctrl-C is heard and the draft removed. */
 import { randomUUID } from 'node:crypto';
-import { fstatSync, rmSync, statSync, type BigIntStats } from 'node:fs';
+import { accessSync, constants, fstatSync, rmSync, statSync, type BigIntStats } from 'node:fs';
 import { open, realpath, rename, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { FileError, reasonOf, UsageError, UserError } from '../engine/support/errors';
@@ -16,13 +16,23 @@ function statusOf(path: string, standardDescriptor: number): BigIntStats | undef
   }
 }
 
-/** By identity, so that a link, another spelling of the path or a shell's redirection is caught too. */
-export function refuseToReplace(inputs: readonly string[], output: string): void {
+const cannotWrite = (path: string, reason: string): FileError =>
+  new FileError(`Cannot write ${path}: ${reason}.`);
+
+/** Before any reading, since a pipe cannot be read again. */
+export function checkOutput(output: string, inputs: readonly string[]): void {
   const target = statusOf(output, 1);
-  if (!target?.isFile()) return;
-  const sources = inputs.map((input) => statusOf(input, 0));
-  if (sources.some((source) => source?.dev === target.dev && source.ino === target.ino))
+  // By identity, so that a link, another spelling of the path or a shell's redirection is caught too.
+  const sources = target?.isFile() ? inputs.map((input) => statusOf(input, 0)) : [];
+  if (sources.some((source) => source?.dev === target!.dev && source.ino === target!.ino))
     throw new UsageError('The output would replace the capture. Give it another name.');
+  if (output === STANDARD_STREAM) return;
+  if (target?.isDirectory()) throw cannotWrite(output, 'it is a folder');
+  try {
+    accessSync(target ? output : dirname(output), constants.W_OK);
+  } catch (error) {
+    throw cannotWrite(output, reasonOf(error));
+  }
 }
 
 async function replace(path: string, pieces: Iterable<Piece>, mode: number): Promise<void> {
@@ -56,6 +66,6 @@ export async function writeOutput(path: string, pieces: Iterable<Piece>): Promis
     else if (existing.isFile()) await replace(await realpath(path), batches(pieces), existing.mode & 0o777);
     else await writeFile(path, batches(pieces));
   } catch (error) {
-    throw error instanceof UserError ? error : new FileError(`Cannot write ${path}: ${reasonOf(error)}.`);
+    throw error instanceof UserError ? error : cannotWrite(path, reasonOf(error));
   }
 }

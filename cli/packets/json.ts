@@ -93,6 +93,9 @@ function rawOf({ field, buffer, start, length, bits }: TreeNode, frame: Dissecte
   return [bits.raw.toString(16).toUpperCase(), start, length, mask, type];
 }
 
+/** These only group others. tshark has no field for them, and keys them by their text, which repeats less. */
+const KEYED_BY_TEXT = new Set(['dns.section', 'dns.question', 'dns.record']);
+
 export interface JsonStyle {
   readonly withBytes: boolean;
   readonly mergeKeys: boolean;
@@ -105,14 +108,16 @@ export function treeMembers(nodes: readonly TreeNode[], frame: DissectedFrame, s
     const inside = children.length > 0 ? treeMembers(children, frame, style) : undefined;
     if (style.withBytes && node.length > 0) members.add(`${field.name}_raw`, rawOf(node, frame));
     if (value === undefined || field.type === 'none' || field.type === 'protocol') {
-      members.add(field.name, inside ?? (field.type === 'protocol' ? (node.text ?? field.title) : ''));
+      const key = KEYED_BY_TEXT.has(field.name) ? (node.text ?? field.title) : field.name;
+      members.add(key, inside ?? (field.type === 'protocol' ? (node.text ?? field.title) : ''));
       continue;
     }
     const text =
       value instanceof Uint8Array && !field.print ? formatHexBytes(value, ':') : printedValue(node);
     members.add(field.name, text);
     if (inside) members.add(`${field.name}_tree`, inside);
-    for (const name of field.also ?? []) members.add(name, text);
+    for (const name of field.also ?? [])
+      (field.type === 'ether' && inside ? inside : members).add(name, text);
   }
   return style.mergeKeys ? members.merged() : members;
 }
