@@ -5,6 +5,7 @@ import { afterAll, onTestFinished } from 'vitest';
 import { contentOf } from '../engine/capture/record';
 import { memorySource } from '../engine/capture/source';
 import { Capture } from '../engine/index/capture';
+import { reread } from '../engine/packets/reread';
 import { scratchFolder } from './command';
 
 /** Gives a function that writes a file and returns its path. The files go when the suite ends. */
@@ -30,5 +31,5 @@ export function openCapture(file, options) {
 export const hexOf = (bytes) => Buffer.from(bytes).toString('hex');
 export const framesOf = (capture) => Array.from({ length: capture.frames.count }, (_, i) => i + 1);
 export const packetsOf = (capture) =>
-  framesOf(capture).map((frame) => hexOf(contentOf(capture.reread(frame).record)));
+  framesOf(capture).map((frame) => hexOf(contentOf(reread(capture, frame).record)));
 export const messagesOf = (capture) => capture.notices.map(({ message }) => message);

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { pcapOf } from '../../testing/capture-files';
+import { fileParts, pcapOf } from '../../testing/capture-files';
 import { scratchFolder, spindrift } from '../../testing/command';
 import { fieldFlags, inspect, tabulate } from '../../testing/in-process';
 import { capturePath, describeWith } from '../../testing/outside';
@@ -81,6 +81,16 @@ test.each([
   ['not a pcap or pcapng', Buffer.from('Dear colleague,')],
 ])('a foreign file is called "%s"', (words, bytes) => {
   expect(() => inspect(bytes)).toThrow(words);
+});
+
+test('nanoseconds under a microsecond header are suspected only if most fractions are too large', () => {
+  const { pcapHeader, pcapRecord } = fileParts(true);
+  const lastNotice = (...fractions) =>
+    inspect(
+      bytesOf(pcapHeader(), ...fractions.map((fraction) => pcapRecord(trimChain.original, { fraction }))),
+    ).notices.at(-1).message;
+  expect(lastNotice(5, 6, 400_000_000)).toMatch(/carried over\.$/);
+  expect(lastNotice(5, 300_000_000, 400_000_000)).toContain('probably holds nanoseconds');
 });
 
 test('a missing file and a folder are each said to be so', () => {

@@ -7,6 +7,7 @@ import { bytesOf } from '../../testing/literal-frames';
 import { capturePath, capturesIn, describeWith, tshark } from '../../testing/outside';
 import { framesOf, openCapture, packetsOf, scratchFiles } from '../../testing/reading';
 import { trimChain } from '../../testing/uet-literals';
+import { reread } from '../packets/reread';
 import { UserError } from '../support/errors';
 import { capturePieces } from './export';
 
@@ -44,7 +45,7 @@ test('a big-endian pcapng file keeps its picoseconds and its packet options', ()
     );
   };
   const capture = read(fileOf(big));
-  expect(capture.reread(1)).toMatchObject({
+  expect(reread(capture, 1)).toMatchObject({
     flags: 0x81,
     dropCount: 7n,
     packetId: 2n ** 60n + 1n,

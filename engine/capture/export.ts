@@ -1,5 +1,6 @@
 /** Writes chosen frames of a capture as a new file. */
 import type { Capture } from '../index/capture';
+import { reread } from '../packets/reread';
 import { PcapExport } from './export-pcap';
 import { PcapngExport } from './export-pcapng';
 import { storedRecordOf } from './erf-records';
@@ -23,9 +24,9 @@ export function* capturePieces(
       ? new PcapExport(reader, pieces)
       : new PcapngExport(reader, pieces, capture.paths.length > 1);
   for (const frame of frames) {
-    const reread = capture.reread(frame);
-    const comments = annotations.comments.get(frame) ?? reread.comments;
-    output.add(frame, { ...reread, record: storedRecordOf(reread), comments });
+    const found = reread(capture, frame);
+    const comments = annotations.comments.get(frame) ?? found.comments;
+    output.add(frame, { ...found, record: storedRecordOf(found), comments });
     if (pieces.hasFullPiece) yield* pieces.takeFull();
   }
   output.finish();

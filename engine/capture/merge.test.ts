@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { erfRecord, fileParts } from '../../testing/capture-files';
 import { bytesOf } from '../../testing/literal-frames';
 import { framesOf, messagesOf, openCapture, packetsOf, scratchFiles } from '../../testing/reading';
+import { reread } from '../packets/reread';
 
 const {
   pcapHeader,
@@ -23,7 +24,8 @@ const T = 1760000000;
 const pcapAt = (...times) =>
   bytesOf(pcapHeader(), ...times.map((fraction) => pcapRecord(Uint8Array.of(fraction), { fraction })));
 const read = (...paths) => openCapture(paths).indexAll();
-const filesOf = (capture) => framesOf(capture).map((frame) => capture.reread(frame).record.source.file.index);
+const filesOf = (capture) =>
+  framesOf(capture).map((frame) => reread(capture, frame).record.source.file.index);
 
 test('formats, link types and compression mix, and each frame knows its file', () => {
   const ticks = (ns) => ({ ticks: BigInt(T) * 10n ** 9n + ns });

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import pcapParser from 'pcap-parser';
 import { expect, test } from 'vitest';
 import { capturePath, capturesIn, describeWith } from '../../testing/outside';
-import { openReader } from './open';
+import { FileSet } from './file-set';
 import { memorySource } from './source';
 
 function theirRecords(path) {
@@ -24,7 +24,7 @@ function theirRecords(path) {
 }
 
 function ourRecords(path) {
-  const reader = openReader(memorySource(readFileSync(path)), path);
+  const { reader } = new FileSet([{ source: memorySource(readFileSync(path)), name: path }]);
   const records = [];
   while (reader.next()) {
     const { seconds, nanoseconds, wireBytes, bytes, start, capturedBytes } = reader.record;
@@ -41,6 +41,8 @@ function ourRecords(path) {
 describeWith(['captures'], 'pcap-parser, an independent reader', () => {
   const paths = ['formats/pcap', 'formats/linktypes', 'formats/made', 'formats/protocols', 'uet']
     .flatMap((folder) => capturesIn(folder).map((name) => capturePath(folder, name)))
+    // pcap-parser does not look inside ERF records.
+    .filter((path) => !path.includes('/erf-'))
     .filter((path) => ['a1b2c3d4', 'd4c3b2a1'].includes(readFileSync(path).toString('hex', 0, 4)));
 
   test(`finds the same times, lengths and bytes in ${paths.length} microsecond pcap files`, async () => {

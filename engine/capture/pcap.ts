@@ -66,6 +66,7 @@ export class PcapReader extends FileReader {
   readonly format = 'pcap';
   private readonly segments: Segment[] = [];
   private segment: Segment;
+  private largeFractions = 0;
 
   /** The source starts with a whole pcap header. */
   constructor(input: ReaderInput) {
@@ -134,16 +135,23 @@ export class PcapReader extends FileReader {
   }
 
   private noteLargeFraction(): void {
-    if (this.hasNotified('fraction')) return;
+    if (this.largeFractions++ > 0) return;
+    const message = `The timestamp at byte ${this.record.offset} has a fraction of a second or more, which was carried over.`;
+    this.notify('fraction', 'note', message);
+  }
+
+  private noteWrongUnit(): void {
+    const records = this.interfaces.reduce((sum, source) => sum + source.packets, 0);
+    if (this.segment.tickNs === 1 || this.largeFractions * 2 <= records) return;
     this.notify(
-      'fraction',
+      'unit',
       'note',
-      `The timestamp at byte ${this.record.offset} has a fraction of a second or more, which was carried over. ` +
-        'If most have, the file probably holds nanoseconds under a microsecond header.',
+      'Most timestamps have such a fraction, so the file probably holds nanoseconds under a microsecond header, and its times are wrong.',
     );
   }
 
   private stopAt(outcome: Outcome): false {
+    if (this.largeFractions > 0) this.noteWrongUnit();
     const offset = this.window.position;
     if (outcome === Outcome.outOfBytes) return this.outOfBytes();
     if (outcome === Outcome.zeros) return this.atZeros();

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { builtInProtocols } from '../../dissectors';
 import { Registry } from '../../dissectors/core/registry';
 import { linkType } from '../../dissectors/tables';
@@ -6,12 +5,14 @@ import { describeFiles, type CaptureDescription } from '../capture/describe';
 import { erfHeaderOf } from '../capture/erf-records';
 import { FileSet, type NamedSource } from '../capture/file-set';
 import { undecodedLinkTypeNote } from '../capture/link-types';
-import { NO_LINK_TYPE, type Notice, type RecordReader, type RereadRecord } from '../capture/record';
-import { openFileSource, type ByteSource } from '../capture/source';
+import { closeSources, openSources, titleOf } from '../capture/named-sources';
+import { NO_LINK_TYPE, type Notice, type RecordReader } from '../capture/record';
+import type { ByteSource } from '../capture/source';
 import type { Analyzer } from '../flows/analyzer';
 import { MAX_FLOWS, TooManyFlows, type FlowModel } from '../flows/model';
 import { learnTrimRules, TrimRules } from '../flows/trimming';
-import { FileError, UsageError } from '../support/errors';
+import { reread } from '../packets/reread';
+import { FileError } from '../support/errors';
 import { Annotations } from './annotations';
 import { FrameTable } from './frames';
 import { Pass } from './pass';
@@ -40,9 +41,6 @@ export interface CaptureOptions {
  */
 export type Phase = 'reading' | 'following' | 'rereading' | 'done' | 'cancelled';
 
-const nameOf = ([first, ...others]: readonly string[]): string =>
-  others.length === 0 ? basename(first) : `${basename(first)} and ${others.length} more`;
-
 /** One or more open capture files and their index, which grows with each `step`. The files stay on disk. */
 export class Capture {
   readonly frames = new FrameTable();
@@ -63,7 +61,7 @@ export class Capture {
   /** Takes no part in a pass. It only brings the header back for a frame's tree. */
   private readonly erfHeaders: Analyzer = {
     onPacket: () => false,
-    deriveBuffers: (frame) => erfHeaderOf(this.reread(frame)),
+    deriveBuffers: (frame) => erfHeaderOf(reread(this, frame)),
   };
 
   constructor(
@@ -83,20 +81,11 @@ export class Capture {
 
   /** Several files are merged by time. */
   static open(paths: string | readonly string[], options: CaptureOptions = {}, name?: string): Capture {
-    const list = [paths].flat();
-    if (list.length === 0) throw new UsageError('No capture file was given.');
-    const title = name ?? nameOf(list);
-    // Captures from several machines often differ only in their folders.
-    const namesDiffer = new Set(list.map((path) => basename(path))).size === list.length;
-    const sources: NamedSource[] = [];
+    const sources = openSources([paths].flat(), options.follow, name);
     try {
-      for (const path of list) {
-        const own = list.length === 1 ? title : namesDiffer ? basename(path) : path;
-        sources.push({ source: openFileSource(path, options.follow), name: own, path });
-      }
-      return new Capture(sources, title, options);
+      return new Capture(sources, name ?? titleOf(sources), options);
     } catch (error) {
-      for (const { source } of sources) source.close();
+      closeSources(sources);
       throw error;
     }
   }
@@ -145,15 +134,6 @@ export class Capture {
       ...this.failures,
       ...notes.map((message) => ({ severity: 'note' as const, message })),
     ];
-  }
-
-  /** The record's bytes are good until the next call. */
-  reread(frame: number): RereadRecord {
-    if (!Number.isInteger(frame) || frame < 1 || frame > this.frames.count)
-      throw new UsageError(`There is no frame ${frame}.`);
-    const reread = this.reader.readAt(this.frames.offset.get(frame));
-    if (!reread) throw new FileError(`${this.name} has changed since it was opened. Open it again.`);
-    return reread;
   }
 
   describe(): CaptureDescription {
