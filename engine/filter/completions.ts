@@ -115,7 +115,7 @@ export function completionsAt(text: string, cursor: number, catalogue: Catalogue
   const at = Math.max(0, Math.min(cursor, text.length));
   if (text.length > MAX_FILTER_CHARACTERS) return { from: at, to: at, options: [] };
   // A name that is being typed may end in a dot, which no finished word does.
-  const tokens = tokenize(text.slice(0, at).replace(/(?<=[a-z_]\d*)\.$/i, '_') + text.slice(at));
+  const tokens = tokenize(text.slice(0, at).replace(/(?<=\w)\.$/, '_') + text.slice(at));
   const current = tokens.find(
     ({ start, end, kind, text: spelled }) =>
       start < at &&

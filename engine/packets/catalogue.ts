@@ -7,6 +7,7 @@ import { analysisFieldsOf, flowFields } from './analysis-fields';
 import { columnFields } from './column-fields';
 import { expertFields } from './expert-fields';
 import { frameFields } from './frame-fields';
+import { packetFlagFields } from './packet-flags';
 
 export interface CatalogueEntry extends FieldInfo {
   /** Where several fields share the name, as the two addresses share `ip.addr`: all of them. */
@@ -31,6 +32,7 @@ export const analysisFields = (): FieldInfo[] => [
 export function fieldCatalogue(protocols = builtInProtocols): Map<string, CatalogueEntry> {
   const fields = new Set<FieldInfo>([
     ...Object.values(frameFields),
+    ...packetFlagFields,
     ...declaredFields(protocols),
     ...Object.values(treeFields),
     ...analysisFields(),
@@ -49,7 +51,7 @@ export function fieldCatalogue(protocols = builtInProtocols): Map<string, Catalo
 
 function declaredWidth(field: FieldInfo & Partial<FieldSpec & { bitOffset: number }>): number {
   const { type, bits, bitOffset = 0, scale = 1 } = field;
-  if (bits === undefined) return type === 'uint64' || type === 'time' || type === 'date' ? 64 : 32;
+  if (!bits) return type === 'uint64' || type === 'time' || type === 'date' ? 64 : 32;
   return 8 * Math.ceil(Math.max((bitOffset % 8) + bits, bits + Math.log2(Math.abs(scale))) / 8);
 }
 

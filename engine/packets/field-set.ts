@@ -1,11 +1,11 @@
 import type { Figures } from '../figures/figures';
 import type { Capture } from '../index/capture';
 import { UsageError } from '../support/errors';
-import { directSource } from './direct-sources';
+import { directSources } from './direct-sources';
 import { originsIn, type Origin } from './field-origins';
 import { LayerSource } from './layer-source';
+import { LeftoverFinder } from './leftover-finder';
 import { analysisSource, columnSource, recordSource, treeSource } from './node-sources';
-import { requireFrame } from './reread';
 import { Slot, type FieldRequest, type Source } from './slot';
 
 /** A source, and the visit to a frame for which it last ran. */
@@ -13,6 +13,11 @@ interface Feed {
   readonly source: Source;
   visit: number;
 }
+
+const onlyIf = (mayHave: () => boolean, source: Source): Source => ({
+  slots: source.slots,
+  fill: () => (mayHave() ? source.fill() : undefined),
+});
 
 /** Some fields of one frame at a time. Each is read when it is first asked for, in the cheapest way. */
 export class FieldSet {
@@ -29,7 +34,8 @@ export class FieldSet {
   }
 
   moveTo(frame: number, previousDisplayed: number | undefined): void {
-    requireFrame(this.place.capture, frame);
+    if (!Number.isInteger(frame) || frame < 1 || frame > this.place.capture.frames.count)
+      throw new UsageError(`There is no frame ${frame}.`);
     this.place.frame = frame;
     this.place.previousDisplayed = previousDisplayed;
     this.visit = (this.visit + 1) & 0x3fffffff;
@@ -59,23 +65,41 @@ export class FieldSet {
     });
   }
 
+  private hasAny(frame: number): boolean {
+    this.moveTo(frame, undefined);
+    return this.slots.some((_, request) => this.get(request).count > 0);
+  }
+
   private sources(figures: Figures): Source[] {
     const { place, slots } = this;
-    const { ofName, layerNames } = originsIn(place.capture.registry);
+    const { ofName, layerNames, notable, bytesNames } = originsIn(place.capture.registry);
     const originOf = ({ name, wantsBytes }: Slot): Origin => {
       const origin = ofName.get(name);
       if (!origin) throw new UsageError(`There is no field called ${name}.`);
       return wantsBytes && !layerNames.has(name) ? 'tree' : origin;
     };
     // One source may read other frames, for a reassembly, while another's bytes are still in use.
-    const copiesBytes = new Set(slots.map(originOf)).size > 1;
-    const direct = slots.flatMap((slot) => directSource(place, slot, copiesBytes) ?? []);
+    const hasSeveral =
+      new Set(slots.map((slot) => (slot.name === 'frame' ? slot.name : originOf(slot)))).size > 1;
+    const keepsBytes = hasSeveral && slots.some((slot) => slot.wantsBytes || bytesNames.has(slot.name));
+    const direct = directSources(figures, place, slots, keepsBytes);
     const makers: Record<Origin, (group: readonly Slot[]) => Source> = {
       record: (group) => recordSource(place, group),
-      headers: (group) => new LayerSource(place, group, copiesBytes),
-      parts: (group) => new LayerSource(place, group, copiesBytes),
+      headers: (group) => new LayerSource(place, group, keepsBytes),
+      parts: (group) => new LayerSource(place, group, keepsBytes),
       analysis: (group) => analysisSource(figures, place, group),
       columns: (group) => columnSource(place, group),
+      leftover(group) {
+        const finder = new LeftoverFinder(place, group);
+        return onlyIf(() => finder.mayFind(), treeSource(figures, place, group));
+      },
+      expert(group) {
+        const signs = new FieldSet(
+          figures,
+          [...notable].map((name) => ({ name, form: 'shown' })),
+        );
+        return onlyIf(() => signs.hasAny(place.frame), treeSource(figures, place, group));
+      },
       tree: (group) => treeSource(figures, place, group),
     };
     const others = slots.filter((slot) => !direct.some((source) => source.slots.includes(slot)));

@@ -4,8 +4,8 @@ import type { Dissectable } from '../../dissectors/core/tree';
 import { linkType } from '../../dissectors/tables';
 import type { CaptureRecord } from '../capture/record';
 import { Flag, Kind, kindOf } from '../flows/events';
+import { FragmentAnalyzer } from '../fragments/analyzer';
 import type { Capture } from '../index/capture';
-import { reread } from './reread';
 
 const NO_BUFFERS: readonly DerivedBuffer[] = [];
 const loaders = new WeakMap<Capture, FrameLoader>();
@@ -60,11 +60,16 @@ export class FrameLoader {
     return addressBytes > 0 && trimRules.codepoints.some((trimmed) => trimmed.dscp === dscp);
   }
 
-  /** May read other frames, which ends the life of any record's bytes. */
-  derivedBuffers(frame: number): readonly DerivedBuffer[] {
+  /**
+   * May read other frames, which ends the life of any record's bytes. Without `withMessages`, the
+   * reassembled messages of a fabric transport are left out: they are costly, and hold no further headers.
+   */
+  derivedBuffers(frame: number, withMessages = true): readonly DerivedBuffer[] {
     const { model, analyzers } = this.capture;
+    const asksTransports = withMessages || !model.flowOf(frame)?.delivery.hasMessages;
     let buffers = NO_BUFFERS;
     for (let i = 0; i < analyzers.length && frame <= model.frame; i++) {
+      if (!asksTransports && !(analyzers[i] instanceof FragmentAnalyzer)) continue;
       const more = analyzers[i].deriveBuffers?.(frame, this.dissectOther);
       if (more?.length) buffers = [...buffers, ...more];
     }
@@ -76,7 +81,7 @@ export class FrameLoader {
   }
 
   private readonly dissectOther = (frame: number): Packet => {
-    const { bytes, wireBytes, route, context } = this.dissectable(frame, reread(this.capture, frame).record);
+    const { bytes, wireBytes, route, context } = this.dissectable(frame, this.capture.reread(frame).record);
     const { probe } = this;
     probe.context = context;
     probe.dissect(bytes, 0, bytes.length, wireBytes, route);

@@ -5,6 +5,7 @@ import type { Capture } from '../index/capture';
 import { encapsulationOfLinkType } from './encapsulations';
 import { frameFields } from './frame-fields';
 import { deltaNsOf, epochNsOf, relativeNsOf } from './frame-times';
+import { packetFlagNodes } from './packet-flags';
 
 export interface FramePlace {
   readonly capture: Capture;
@@ -51,6 +52,7 @@ function protocolPath(layers: readonly TreeNode[]): string {
 export function frameNode(place: FramePlace, reread: RereadRecord, layers?: readonly TreeNode[]): TreeNode {
   const { capture, frame } = place;
   const { source, wireBytes, capturedBytes, nanoseconds } = reread.record;
+  const { flags } = reread;
   const children: TreeNode[] = [];
   const add = (field: FieldInfo, value: FieldValue, generated = false): void => {
     if (value !== undefined) children.push(generatedNode(field, value, { generated }));
@@ -62,6 +64,15 @@ export function frameNode(place: FramePlace, reread: RereadRecord, layers?: read
   add(frameFields.interfaceId, source.id);
   add(frameFields.interfaceName, source.name);
   add(frameFields.interfaceDescription, source.description);
+  add(frameFields.queue, reread.queue);
+  if (flags !== undefined)
+    children.push(
+      generatedNode(frameFields.packetFlags, flags >>> 0, {
+        generated: false,
+        children: packetFlagNodes(flags),
+      }),
+    );
+  add(frameFields.packetId, reread.packetId);
   if (source.linkType !== NO_LINK_TYPE) add(frameFields.linkType, source.linkType);
   add(frameFields.encapsulation, encapsulationOfLinkType.get(source.linkType));
   for (const comment of capture.annotations.comments.get(frame) ?? reread.comments)
@@ -75,6 +86,7 @@ export function frameNode(place: FramePlace, reread: RereadRecord, layers?: read
   add(frameFields.number, frame);
   add(frameFields.wireBytes, wireBytes);
   add(frameFields.capturedBytes, capturedBytes);
+  add(frameFields.dropCount, reread.dropCount);
   if (wireBytes < capturedBytes) add(frameFields.shortWireLength, 1, true);
   addIndexed([frameFields.marked, frameFields.ignored], true);
   if (layers) add(frameFields.protocols, protocolPath(layers), true);

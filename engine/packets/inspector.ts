@@ -9,7 +9,6 @@ import type { Capture } from '../index/capture';
 import { analysisNode } from './analysis-nodes';
 import { FrameLoader } from './frame-loader';
 import { frameNode } from './frame-node';
-import { reread } from './reread';
 import { seriesOf } from './series';
 
 export interface PacketRow extends PacketSummary {
@@ -44,8 +43,10 @@ export class Inspector {
   row(frame: number): PacketRow {
     const { capture, loader } = this;
     const { frames, model } = capture;
-    const { record } = reread(capture, frame);
-    const summary = summarise(loader.packet, loader.dissectable(frame, record));
+    const { record } = capture.reread(frame);
+    const own = loader.dissectable(frame, record);
+    own.context.derivedBuffers.push(...loader.derivedBuffers(frame, false));
+    const summary = summarise(loader.packet, own);
     const flow = model.flowOf(frame);
     const flags = flow ? model.events.flags.get(frame) : 0;
     const tags = INFO_TAGS.filter(([flag]) => kindOf(flags) === Kind.data && flags & flag).map(
@@ -66,9 +67,9 @@ export class Inspector {
   /** `previousDisplayed` serves `frame.time_delta_displayed`; 0 means that no frame was. */
   dissect(figures: Figures, frame: number, previousDisplayed?: number): DissectedFrame {
     const { capture, loader } = this;
-    const found = reread(capture, frame);
+    const found = capture.reread(frame);
     const own = loader.dissectable(frame, found.record);
-    own.context.derivedBuffers.push(...loader.derivedBuffers(frame));
+    own.context.derivedBuffers.push(...loader.derivedBuffers(frame, true));
     const layers = buildTree(loader.packet, own);
     const tree = [frameNode({ capture, frame, previousDisplayed }, found, layers), ...layers];
     const flow = capture.model.flowOf(frame);

@@ -1,18 +1,15 @@
 /** Reads fields during a walk over the packet's headers, with no tree. It must find what `buildTree` does. */
-import { fcsBytes, wasTrimmed, type Fact, type PacketContext } from '../../dissectors/core/context';
-import { dissectDerived } from '../../dissectors/core/derived';
 import type { FieldInfo, FieldValue } from '../../dissectors/core/field';
 import type { LayerVisitor } from '../../dissectors/core/generate';
-import type { Header, Layout } from '../../dissectors/core/layout';
+import type { Layout } from '../../dissectors/core/layout';
 import type { Packet } from '../../dissectors/core/packet';
 import type { PartSink, Protocol } from '../../dissectors/core/protocol';
+import { Stop } from '../../dissectors/core/stop';
 import { problemOf, treeFields } from '../../dissectors/core/tree';
-import { linkType } from '../../dissectors/tables';
-import type { CaptureRecord } from '../capture/record';
-import { FrameLoader } from './frame-loader';
+import { reassembledMessage } from '../../dissectors/uet/message';
 import type { FramePlace } from './frame-node';
+import { FrameWalk, type Walker } from './frame-walk';
 import { HeaderReader } from './header-reader';
-import { reread } from './reread';
 import type { Slot, Source } from './slot';
 
 export const problemFields: readonly FieldInfo[] = [
@@ -20,111 +17,92 @@ export const problemFields: readonly FieldInfo[] = [
   treeFields.shortened,
   treeFields.malformed,
 ];
+const dataFields: readonly FieldInfo[] = [
+  treeFields.payload,
+  treeFields.payloadBytes,
+  treeFields.payloadLength,
+];
 
 /** What is wanted from one protocol. */
 interface Plan {
   readonly header: HeaderReader;
-  readonly parts?: ReadonlyMap<Layout, HeaderReader>;
+  readonly parts: ReadonlyMap<Layout, HeaderReader>;
+  readonly listsParts: boolean;
   /** Protocols of one name, such as UET over UDP and over IP, count their layers together. */
   readonly layers: { count: number };
 }
 
-/** Works facts out only if a hook asks for them. Most walks ask for none. */
-class LazyContext {
-  record!: CaptureRecord;
-  facts: PacketContext | undefined;
-
-  constructor(
-    private readonly loader: FrameLoader,
-    private readonly place: FramePlace,
-  ) {}
-
-  get<T>(wanted: Fact<T>): T {
-    const { loader, place, record } = this;
-    if (wanted === fcsBytes) return record.fcsBytes as T;
-    if (wanted === wasTrimmed && loader.wasTrimmed(place.frame, record)) return true as T;
-    return (this.facts ??= loader.contextOf(place.frame, record)).get(wanted);
-  }
-}
-
-export class LayerSource implements Source, PartSink {
-  private readonly loader: FrameLoader;
+export class LayerSource implements Source, Walker, PartSink {
+  readonly wantsMessages: boolean;
+  private readonly walk: FrameWalk;
   private readonly packet: Packet;
-  private readonly context: LazyContext;
-  private readonly plans = new Map<Protocol, Plan>();
+  private readonly plans: ReadonlyMap<Protocol, Plan>;
   private readonly counters: Plan['layers'][];
   private readonly wantsProblem: boolean;
+  private readonly wantsData: boolean;
+  private dataLayers = 0;
+  private trailerStart = Infinity;
   /** The layer whose parts are being listed. */
   private plan!: Plan;
   private limit = 0;
 
-  /** `copiesBytes`: values must outlast the reading of another frame. */
   constructor(
-    private readonly place: FramePlace,
+    place: FramePlace,
     readonly slots: readonly Slot[],
-    private readonly copiesBytes: boolean,
+    readonly keepsBytes: boolean,
   ) {
-    this.loader = FrameLoader.of(place.capture);
-    this.packet = this.loader.packet;
-    this.context = new LazyContext(this.loader, place);
-    const isWanted = (field: FieldInfo): boolean => slots.some((slot) => slot.isFor(field));
-    const counters = new Map<string, Plan['layers']>();
-    const { protocols } = place.capture.registry;
-    for (const protocol of protocols) {
-      const header = new HeaderReader(protocol, slots);
-      const parts = (protocol.parts ?? [])
-        .map((part) => [part, new HeaderReader(part, slots)] as const)
-        .filter(([, reader]) => reader.isWanted);
-      const listsParts = parts.length > 0 || protocol.values?.some(isWanted);
-      if (!header.isWanted && !listsParts) continue;
-      const layers = counters.get(protocol.info.name) ?? { count: 0 };
-      counters.set(protocol.info.name, layers);
-      this.plans.set(protocol, { header, parts: listsParts ? new Map(parts) : undefined, layers });
-    }
-    for (const protocol of protocols) {
-      const layers = counters.get(protocol.info.name);
-      if (layers && !this.plans.has(protocol))
-        this.plans.set(protocol, { header: new HeaderReader(protocol, []), layers });
-    }
-    this.counters = [...counters.values()];
-    this.wantsProblem = problemFields.some(isWanted);
+    this.walk = new FrameWalk(place);
+    this.packet = this.walk.packet;
+    this.wantsProblem = this.wantsAny(problemFields);
+    this.wantsData = this.wantsAny(dataFields);
+    this.plans = this.makePlans(place.capture.registry.protocols);
+    this.counters = [...new Set([...this.plans.values()].map(({ layers }) => layers))];
+    this.wantsMessages = this.plans.has(reassembledMessage);
   }
 
   fill(): void {
-    const { packet, context, counters, visit } = this;
-    const { capture, frame } = this.place;
-    const derived = this.loader.derivedBuffers(frame);
-    const { record } = reread(capture, frame);
-    const { bytes, start, capturedBytes, wireBytes } = record;
-    const route = linkType.lookup(record.source.linkType);
+    const { counters } = this;
     for (let i = 0; i < counters.length; i++) counters[i].count = 0;
-    context.record = record;
-    context.facts = undefined;
-    packet.context = context;
-    if (this.copiesBytes)
-      packet.dissect(bytes.slice(start, start + capturedBytes), 0, capturedBytes, wireBytes, route, visit);
-    else packet.dissect(bytes, start, capturedBytes, wireBytes, route, visit);
-    this.noteProblem();
-    for (let i = 0; i < derived.length; i++) {
-      dissectDerived(packet, derived[i], visit);
-      this.noteProblem();
-    }
+    this.dataLayers = 0;
+    this.walk.run(this);
+  }
+
+  readonly visit: LayerVisitor = (protocol, header) => {
+    const plan = this.plans.get(protocol);
+    if (plan === undefined) return;
+    plan.header.read(header, this.packet, ++plan.layers.count);
+    if (!plan.listsParts || !header.present) return;
+    this.plan = plan;
+    this.limit = header.limit;
+    protocol.listParts?.(header, this.packet, this);
+  };
+
+  endBuffer(isContinued: boolean): void {
+    if (!this.wantsProblem && !this.wantsData) return;
+    const { packet } = this;
+    const problem = problemOf(packet);
+    if (packet.quotedPayload) this.addData(packet.quotedPayload.start, packet.quotedPayload.end);
+    if (!isContinued && (!problem || packet.stop === Stop.tooDeep))
+      this.addData(packet.payloadStart, packet.payloadLimit);
+    if (problem) this.offer(problem, undefined, 1);
+    this.trailerStart = Infinity;
   }
 
   add(part: Layout, start: number, length = part.fixedBytes): void {
     const { packet, plan, limit } = this;
     if (start < limit)
-      plan
-        .parts!.get(part)
+      plan.parts
+        .get(part)
         ?.read(packet.headerAt(part, start, start + length, limit), packet, plan.layers.count);
   }
 
   addTrailer(part: Layout, start: number): void {
+    this.trailerStart = Math.min(this.trailerStart, start);
     this.add(part, start);
   }
 
   value(field: FieldInfo, value: FieldValue): void {
-    for (const slot of this.slots) if (slot.isFor(field)) slot.add(field, value, this.plan.layers.count);
+    this.offer(field, value, this.plan.layers.count);
   }
 
   branch(field: FieldInfo, value: FieldValue): PartSink {
@@ -136,18 +114,49 @@ export class LayerSource implements Source, PartSink {
     this.value(field, value);
   }
 
-  private readonly visit: LayerVisitor = (protocol: Protocol, header: Header) => {
-    const plan = this.plans.get(protocol);
-    if (plan === undefined) return;
-    plan.header.read(header, this.packet, ++plan.layers.count);
-    if (plan.parts === undefined || !header.present) return;
-    this.plan = plan;
-    this.limit = header.limit;
-    protocol.listParts?.(header, this.packet, this);
-  };
+  private wantsAny(fields: readonly FieldInfo[]): boolean {
+    return fields.some((field) => this.slots.some((slot) => slot.isFor(field)));
+  }
 
-  private noteProblem(): void {
-    const problem = this.wantsProblem && problemOf(this.packet);
-    if (problem) for (const slot of this.slots) if (slot.isFor(problem)) slot.add(problem, undefined, 1);
+  private makePlans(protocols: readonly Protocol[]): Map<Protocol, Plan> {
+    const counters = new Map(protocols.map(({ info }) => [info.name, { count: 0 }]));
+    const wantedValues = protocols
+      .flatMap(({ values = [] }) => values)
+      .filter((field) => this.wantsAny([field]));
+    const plans = protocols.map((protocol): [Protocol, Plan] => {
+      const readers = (protocol.parts ?? []).map(
+        (part) => [part, new HeaderReader(part, this.slots)] as const,
+      );
+      const parts = new Map(readers.filter(([, reader]) => reader.isWanted));
+      // Any list of parts may report a problem, or end in a trailer that the data stops short of.
+      const mayMatter = (this.wantsProblem || this.wantsData) && 'listParts' in protocol;
+      // A protocol may add a field under its own name that a helper of it declares.
+      const isOwn = (field: FieldInfo): boolean =>
+        protocol.values?.includes(field) || field.name.startsWith(`${protocol.info.name}.`);
+      const listsParts = parts.size > 0 || wantedValues.some(isOwn) || mayMatter;
+      const header = new HeaderReader(protocol, this.slots);
+      return [protocol, { header, parts, listsParts, layers: counters.get(protocol.info.name)! }];
+    });
+    const counted = new Set(
+      plans.flatMap(([, plan]) => (plan.header.isWanted || plan.listsParts ? plan.layers : [])),
+    );
+    return new Map(plans.filter(([, { layers }]) => counted.has(layers)));
+  }
+
+  private offer(field: FieldInfo, value: FieldValue, layer: number): void {
+    const { slots } = this;
+    for (let i = 0; i < slots.length; i++) if (slots[i].isFor(field)) slots[i].add(field, value, layer);
+  }
+
+  private addData(start: number, limit: number): void {
+    const end = Math.min(limit, this.trailerStart);
+    if (!this.wantsData || end <= start) return;
+    const bytes = this.packet.bytes.subarray(start, end);
+    const layer = ++this.dataLayers;
+    for (const slot of this.slots)
+      if (slot.isFor(treeFields.payload))
+        slot.add(treeFields.payload, slot.wantsBytes ? bytes : undefined, layer);
+    this.offer(treeFields.payloadBytes, bytes, layer);
+    this.offer(treeFields.payloadLength, bytes.length, layer);
   }
 }

@@ -1,0 +1,58 @@
+/** The commonest analysis fields, straight from the index. They must agree with `analysisNode`. */
+import type { FieldInfo } from '../../dissectors/core/field';
+import { fateOf } from '../figures/entropy';
+import type { Figures } from '../figures/figures';
+import { builtInAnalyzers } from '../flows/analyzers';
+import { Flag, isReply, kindOf } from '../flows/events';
+import type { Flow, Transport } from '../flows/flow';
+import { analysisFieldsOf, type AnalysisFields } from './analysis-fields';
+import type { IndexedValue } from './frame-node';
+
+/** False or NaN where the frame does not have the field. */
+type EventValue = (flags: number, frame: number, flow: Flow, figures: Figures) => number | boolean;
+
+const sentWith = (flags: number, flag: number): boolean => (flags & flag) !== 0 && !isReply(kindOf(flags));
+const repliedWith = (flags: number, flag: number): boolean => (flags & flag) !== 0 && isReply(kindOf(flags));
+
+const EVENT_VALUES: Partial<Record<keyof AnalysisFields, EventValue>> = {
+  trimmed: (flags) => sentWith(flags, Flag.trimmed),
+  trimmed_later: (flags) => sentWith(flags, Flag.trimReported) && !(flags & Flag.trimmed),
+  lost: (flags) => !isReply(kindOf(flags)) && fateOf(flags) === 'lost' && !(flags & Flag.nacked),
+  retransmission: (flags) => sentWith(flags, Flag.retransmission),
+  spurious_retransmission(flags, frame, _, { model }) {
+    const ackedIn = model.events.ackedIn.get(frame);
+    return sentWith(flags, Flag.retransmission) && ackedIn !== 0 && ackedIn < frame;
+  },
+  reordered: (flags) => sentWith(flags, Flag.reordered),
+  ecn_marked: (flags) => sentWith(flags, Flag.marked),
+  ecn_echo: (flags) => repliedWith(flags, Flag.marked),
+  failed: (flags) => repliedWith(flags, Flag.failed),
+  entropy: (_, frame, __, { model }) => model.events.entropy.get(frame),
+  relative_psn: (flags, frame, flow, { model }) =>
+    (flags & Flag.sequenced) !== 0 && flow.delivery.sequenced && model.events.sequence.get(frame),
+  ack_delay: (flags, frame, _, { model }) =>
+    repliedWith(flags, Flag.sampled) && model.events.delayNs.get(frame),
+  rtt: (flags, frame, flow, figures) =>
+    (flags & Flag.sampled) !== 0 && figures.model.events.delayNs.get(frame) + figures.roundTripOffsetNs(flow),
+};
+
+function reader(figures: Figures, transport: Transport, valueOf: EventValue): IndexedValue {
+  const { model } = figures;
+  return ({ frame }) => {
+    const flow = model.flowOf(frame);
+    if (flow === undefined || flow.delivery.transport !== transport || !flow.delivery.fabric)
+      return undefined;
+    const value = valueOf(model.events.flags.get(frame), frame, flow, figures);
+    return value === true ? 1 : value === false || Number.isNaN(value) ? undefined : value;
+  };
+}
+
+export const eventFields = (figures: Figures): [FieldInfo, IndexedValue][] =>
+  builtInAnalyzers
+    .flatMap((analyzer) => analyzer.analysedTransports)
+    .flatMap((transport) =>
+      Object.entries(EVENT_VALUES).map(([key, valueOf]): [FieldInfo, IndexedValue] => [
+        analysisFieldsOf(transport)[key as keyof AnalysisFields],
+        reader(figures, transport, valueOf),
+      ]),
+    );
