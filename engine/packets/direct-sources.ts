@@ -7,6 +7,7 @@ import { flowFields } from './analysis-fields';
 import { eventFields } from './event-values';
 import { frameFields } from './frame-fields';
 import { indexedFrameFields, type FramePlace, type IndexedValue } from './frame-node';
+import { reread } from './reread';
 import type { Slot, Source } from './slot';
 
 /** The index raises a length that is below the captured one. A length above every captured one is untouched. */
@@ -19,13 +20,13 @@ function wireLength({ frames, reader }: Capture): IndexedValue {
   return ({ capture, frame }) => {
     const indexed = frames.wireBytes.get(frame);
     const isAsStored = indexed > longestCaptured && indexed < 0x7fffffff && frame <= count;
-    return isAsStored ? indexed : capture.reread(frame).record.wireBytes;
+    return isAsStored ? indexed : reread(capture, frame).record.wireBytes;
   };
 }
 
 function frameSource(place: FramePlace, slot: Slot, keepsBytes: boolean): Source {
   function fill(): void {
-    const bytes = slot.wantsBytes ? contentOf(place.capture.reread(place.frame).record) : undefined;
+    const bytes = slot.wantsBytes ? contentOf(reread(place.capture, place.frame).record) : undefined;
     slot.add(frameFields.frame, keepsBytes ? bytes?.slice() : bytes, 1);
   }
   return { slots: [slot], fill };
@@ -50,7 +51,7 @@ export function directSources(
     ...indexedFrameFields,
     ...eventFields(figures),
     [frameFields.wireBytes, wireLength(place.capture)],
-    [frameFields.capturedBytes, ({ capture, frame }) => capture.reread(frame).record.capturedBytes],
+    [frameFields.capturedBytes, ({ capture, frame }) => reread(capture, frame).record.capturedBytes],
     [flowFields.id, ({ capture, frame }) => capture.model.flowOf(frame)?.id],
   ];
   return slots.flatMap((slot) => {

@@ -14,6 +14,7 @@ import { namesOf } from './catalogue';
 import { expertNodes } from './expert-fields';
 import { FieldReader } from './field-reader';
 import { Inspector } from './inspector';
+import { reread } from './reread';
 
 const NAMES = [...catalogue.keys()].filter((name) => !name.startsWith('_ws.col.'));
 const FRAMES_PER_NAME = 2;
@@ -77,7 +78,7 @@ describeWith(['captures'], 'on the reference captures', () => {
   test('so it does in cut and altered frames', () => {
     const frames = withCapture(({ capture }) =>
       frameNumbers({ capture }).flatMap((frame) => {
-        const { bytes, start, capturedBytes, source } = capture.reread(frame).record;
+        const { bytes, start, capturedBytes, source } = reread(capture, frame).record;
         const isUsable = source.linkType === 1 && capturedBytes > 14 && capturedBytes < 400;
         return isUsable ? [Buffer.from(bytes.subarray(start, start + capturedBytes))] : [];
       }),

@@ -6,6 +6,7 @@ import { originsIn, type Origin } from './field-origins';
 import { LayerSource } from './layer-source';
 import { LeftoverFinder } from './leftover-finder';
 import { analysisSource, columnSource, recordSource, treeSource } from './node-sources';
+import { requireFrame } from './reread';
 import { Slot, type FieldRequest, type Source } from './slot';
 
 /** A source, and the visit to a frame for which it last ran. */
@@ -34,8 +35,7 @@ export class FieldSet {
   }
 
   moveTo(frame: number, previousDisplayed: number | undefined): void {
-    if (!Number.isInteger(frame) || frame < 1 || frame > this.place.capture.frames.count)
-      throw new UsageError(`There is no frame ${frame}.`);
+    requireFrame(this.place.capture, frame);
     this.place.frame = frame;
     this.place.previousDisplayed = previousDisplayed;
     this.visit = (this.visit + 1) & 0x3fffffff;

@@ -6,6 +6,7 @@ import type { CaptureRecord } from '../capture/record';
 import { Flag, Kind, kindOf } from '../flows/events';
 import { FragmentAnalyzer } from '../fragments/analyzer';
 import type { Capture } from '../index/capture';
+import { reread } from './reread';
 
 const NO_BUFFERS: readonly DerivedBuffer[] = [];
 const loaders = new WeakMap<Capture, FrameLoader>();
@@ -81,7 +82,7 @@ export class FrameLoader {
   }
 
   private readonly dissectOther = (frame: number): Packet => {
-    const { bytes, wireBytes, route, context } = this.dissectable(frame, this.capture.reread(frame).record);
+    const { bytes, wireBytes, route, context } = this.dissectable(frame, reread(this.capture, frame).record);
     const { probe } = this;
     probe.context = context;
     probe.dissect(bytes, 0, bytes.length, wireBytes, route);

@@ -2,6 +2,7 @@
 import type { Capture } from '../index/capture';
 import { toEpochNs } from '../index/frames';
 import { narrowed } from './comparable';
+import { reread } from './reread';
 
 const hasTime = ({ frames }: Capture, frame: number): boolean => !Number.isNaN(frames.timeNs.get(frame));
 
@@ -10,7 +11,7 @@ export function epochNsOf(capture: Capture, frame: number): bigint | undefined {
   const timeNs = capture.frames.timeNs.get(frame);
   if (Number.isSafeInteger(timeNs) || Number.isNaN(timeNs)) return capture.frames.epochNs(timeNs);
   // More than 104 days from the first frame, the column has rounded the time.
-  const { record } = capture.reread(frame);
+  const { record } = reread(capture, frame);
   return toEpochNs(record.seconds, record.nanoseconds);
 }
 

@@ -13,6 +13,7 @@ import { linkType } from '../../dissectors/tables';
 import type { CaptureRecord } from '../capture/record';
 import { FrameLoader } from './frame-loader';
 import type { FramePlace } from './frame-node';
+import { reread } from './reread';
 
 export interface Walker {
   readonly visit: LayerVisitor;
@@ -42,7 +43,7 @@ export class FrameWalk implements ReadonlyContext {
     const { capture, frame } = this.place;
     const { visit } = walker;
     const derived = (this.derivedBuffers = this.loader.derivedBuffers(frame, walker.wantsMessages));
-    const record = (this.record = capture.reread(frame).record);
+    const record = (this.record = reread(capture, frame).record);
     const { bytes, start, capturedBytes, wireBytes } = record;
     const route = linkType.lookup(record.source.linkType);
     this.facts = undefined;

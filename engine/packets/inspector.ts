@@ -9,6 +9,7 @@ import type { Capture } from '../index/capture';
 import { analysisNode } from './analysis-nodes';
 import { FrameLoader } from './frame-loader';
 import { frameNode } from './frame-node';
+import { reread } from './reread';
 import { seriesOf } from './series';
 
 export interface PacketRow extends PacketSummary {
@@ -43,7 +44,7 @@ export class Inspector {
   row(frame: number): PacketRow {
     const { capture, loader } = this;
     const { frames, model } = capture;
-    const { record } = capture.reread(frame);
+    const { record } = reread(capture, frame);
     const own = loader.dissectable(frame, record);
     own.context.derivedBuffers.push(...loader.derivedBuffers(frame, false));
     const summary = summarise(loader.packet, own);
@@ -67,7 +68,7 @@ export class Inspector {
   /** `previousDisplayed` serves `frame.time_delta_displayed`; 0 means that no frame was. */
   dissect(figures: Figures, frame: number, previousDisplayed?: number): DissectedFrame {
     const { capture, loader } = this;
-    const found = capture.reread(frame);
+    const found = reread(capture, frame);
     const own = loader.dissectable(frame, found.record);
     own.context.derivedBuffers.push(...loader.derivedBuffers(frame, true));
     const layers = buildTree(loader.packet, own);

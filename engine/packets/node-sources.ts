@@ -8,6 +8,7 @@ import { expertFields, expertNodes } from './expert-fields';
 import { frameNode, type FramePlace } from './frame-node';
 import { relativeNsOf } from './frame-times';
 import { Inspector, type DissectedFrame } from './inspector';
+import { reread } from './reread';
 import type { Slot, Source } from './slot';
 
 const NO_BYTES = new Uint8Array(0);
@@ -47,7 +48,7 @@ export function treeSource(figures: Figures, place: FramePlace, slots: readonly 
 
 export const recordSource = (place: FramePlace, slots: readonly Slot[]): Source => ({
   slots,
-  fill: () => collect(slots, [frameNode(place, place.capture.reread(place.frame))]),
+  fill: () => collect(slots, [frameNode(place, reread(place.capture, place.frame))]),
 });
 
 export function analysisSource(figures: Figures, place: FramePlace, slots: readonly Slot[]): Source {
@@ -63,7 +64,7 @@ function timeText({ capture, frame }: FramePlace): string {
   const ns = relativeNsOf(capture, frame);
   if (ns === undefined) return '';
   if (capture.annotations.timeReferences.has(frame)) return '*REF*';
-  const { tickNs } = capture.reread(frame).record.source.clock;
+  const { tickNs } = reread(capture, frame).record.source.clock;
   return formatSeconds(ns).slice(0, tickNs % 1000 === 0 ? -3 : undefined);
 }
 

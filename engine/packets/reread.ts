@@ -1,4 +1,16 @@
 import type { RereadRecord } from '../capture/record';
 import type { Capture } from '../index/capture';
+import { FileError, UsageError } from '../support/errors';
 
-export const reread = (capture: Capture, frame: number): RereadRecord => capture.reread(frame);
+export function requireFrame({ frames }: Capture, frame: number): void {
+  if (!Number.isInteger(frame) || frame < 1 || frame > frames.count)
+    throw new UsageError(`There is no frame ${frame}.`);
+}
+
+/** The record's bytes are the reader's own: they hold only until another frame is read. */
+export function reread(capture: Capture, frame: number): RereadRecord {
+  requireFrame(capture, frame);
+  const found = capture.reader.readAt(capture.frames.offset.get(frame));
+  if (!found) throw new FileError(`${capture.name} has changed since it was opened. Open it again.`);
+  return found;
+}
