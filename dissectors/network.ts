@@ -44,8 +44,9 @@ export const networkProtocols: readonly Protocol[] = [
   mpls,
   pseudowireControlWord,
   gre,
-  vxlan,
   vxlanGpe,
+  // Of two with one name, Decode As takes the later.
+  vxlan,
   geneve,
   securityPayload,
   icmp,

@@ -79,7 +79,7 @@ const bodies: Readonly<Record<number, Layout>> = {
     lifetime: uint(16, 'Lifetime', { unit: 'seconds' }),
   }),
   11: error,
-  12: body({ pointer: uint(8, 'Pointer'), length: quoteLength }),
+  12: body({ pointer: uint(8, 'Pointer'), unused: bytes(3, 'Unused') }),
   13: timestamps,
   14: timestamps,
   15: plain,

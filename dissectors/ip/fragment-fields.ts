@@ -38,7 +38,7 @@ export const awaitsReassembly = (fragment: Header, packet: Packet, setting: type
   fragment.limit === fragment.end && !packet.isQuoted && packet.settings.get(setting);
 
 type FragmentFields = Record<
-  'all' | 'share' | 'overlap' | 'conflict' | 'count' | 'length' | 'data' | 'wholeIn',
+  'all' | 'share' | 'faulty' | 'overlap' | 'conflict' | 'count' | 'length' | 'data' | 'wholeIn',
   FieldInfo
 >;
 
@@ -46,6 +46,7 @@ function fragmentFields(prefix: string, allType: FieldInfo['type'], wholeInName:
   return {
     all: valueField(`${prefix}.fragments`, 'Fragments', allType),
     share: valueField(`${prefix}.fragment`, 'Fragment in frame', 'framenum'),
+    faulty: valueField(`${prefix}.fragment.error`, 'Conflicting fragment in frame', 'framenum'),
     overlap: valueField(`${prefix}.fragment.overlap`, 'Overlaps another fragment', 'boolean', {
       severity: 'note',
     }),
@@ -85,7 +86,7 @@ export function listReassembly(fields: FragmentFields, packet: Packet, sink: Par
   );
   for (const { frame: own, offset, length, overlap } of shares) {
     const text = `[Frame ${own}: bytes ${offset} to ${offset + length - 1}]`;
-    const share = inside.branch(fields.share, own, packet.start, 0, text);
+    const share = inside.branch(overlap === 'conflict' ? fields.faulty : fields.share, own, packet.start, 0, text);
     if (overlap) share.generated(fields.overlap, 1);
     if (overlap === 'conflict') share.generated(fields.conflict, 1);
   }

@@ -127,6 +127,7 @@ export const routingHeader = protocol({
 export const fragmentHeader = protocol({
   name: 'ipv6.fraghdr',
   title: 'Fragment header',
+  column: 'IPv6',
   spec: 'RFC 8200',
   within: 'ipv6',
   on: [ipProtocol.claim(44)],
@@ -140,7 +141,7 @@ export const fragmentHeader = protocol({
   },
   next: (h, packet) =>
     h.offset || (h.more && awaitsReassembly(h, packet, defragmentIpv6)) ? NO_ROUTE : ipProtocol.lookup(h.nxt),
-  summary: (h, packet) => `${describeIpProtocol(h.nxt)} at byte ${h.offset * 8}${describeReassembly(packet)}`,
+  summary: (h, packet) => `Fragment of ${describeIpProtocol(h.nxt)} at byte ${h.offset * 8}${describeReassembly(packet)}`,
   settings: [defragmentIpv6],
   values: Object.values(ipv6FragmentFields),
   listParts(h, packet, sink) {

@@ -1,7 +1,8 @@
-import { asDestination, NO_ROUTE, protocol, reserved, uint, type Packet, type Route } from '../core';
+import { asDestination, NO_ROUTE, protocol, readUint16, reserved, uint, type Packet, type Route } from '../core';
 import { ipv4 } from '../ip/ipv4';
 import { ipv6 } from '../ip/ipv6';
 import { ethernet } from '../link/ethernet';
+import { etherTypeNames } from '../link/names';
 import { etherType, ipProtocol, udpPort } from '../tables';
 
 const specialLabels: Readonly<Record<number, string>> = {
@@ -24,12 +25,18 @@ export const pseudowireControlWord = protocol({
   heading: () => 'inferred from its first four bits',
 });
 
+const hasKnownType = (bytes: Uint8Array, frameAt: number, limit: number): boolean =>
+  frameAt + ethernet.fixedBytes <= limit && readUint16(bytes, frameAt + ethernet.fixedBytes - 2) in etherTypeNames;
+
 /** No label says what lies beneath the stack, so its first four bits decide, as they do in routers (RFC 4928). */
-function routeBeneath({ bytes }: Packet, at: number): Route {
+function routeBeneath({ bytes }: Packet, at: number, limit: number): Route {
   const nibble = bytes[at] >> 4;
   if (nibble === 4) return ipv4.route;
   if (nibble === 6) return ipv6.route;
-  return nibble === 0 ? pseudowireControlWord.route : NO_ROUTE;
+  if (nibble !== 0) return NO_ROUTE;
+  // A frame without a control word may start with a zero too; where its type lies tells the two apart.
+  const isBare = hasKnownType(bytes, at, limit) && !hasKnownType(bytes, at + pseudowireControlWord.fixedBytes, limit);
+  return isBare ? ethernet.route : pseudowireControlWord.route;
 }
 
 export const mpls = protocol({
@@ -46,7 +53,7 @@ export const mpls = protocol({
   },
   next(h, packet) {
     if (!h.bottom) return etherType.lookup(0x8847);
-    return h.payloadStart < h.limit ? routeBeneath(packet, h.payloadStart) : NO_ROUTE;
+    return h.payloadStart < h.limit ? routeBeneath(packet, h.payloadStart, h.limit) : NO_ROUTE;
   },
   heading: (h) => `Label: ${h.label}, Exp: ${h.exp}, S: ${h.bottom}, TTL: ${h.ttl}`,
   summary: (h) => `Label ${h.label}`,

@@ -28,8 +28,7 @@ export const vxlan = protocol({
 const ETHER_TYPE_OF_NEXT = [0, 0x0800, 0x86dd, 0x6558, 0x894f, 0x8847];
 
 export const vxlanGpe = protocol({
-  name: 'vxlan_gpe',
-  prefix: 'vxlan',
+  name: 'vxlan',
   title: 'Virtual Extensible LAN, generic protocol extension',
   column: 'VXLAN',
   spec: 'draft-ietf-nvo3-vxlan-gpe',

@@ -2,10 +2,13 @@
  * Every field that Spindrift shares with tshark, in every valid reference file. `SPINDRIFT_COMPARE`, a
  * regular expression, narrows the files and has tshark read each alone.
  */
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { pcapOf } from '../../testing/capture-files';
 import { scratchFolder } from '../../testing/command';
 import { fieldFlags, inspect, tabulate } from '../../testing/in-process';
+import { fragmentRuns, networkFrames } from '../../testing/network-literals';
 import { capturePath, capturesIn, describeWith, tshark } from '../../testing/outside';
 import {
   describeDifferences,
@@ -65,11 +68,12 @@ const explanationOf = (difference) =>
 
 describeWith(['captures', 'tshark'], 'tshark', () => {
   const folder = scratchFolder();
-  const files = FOLDERS.flatMap((parent) =>
-    capturesIn(`formats/${parent}`, /(?<!\.py)$/).map((name) => `${parent}/${name}`),
-  )
-    .filter((name) => !(name in UNREAD_FILES) && new RegExp(narrowing ?? '').test(name))
-    .map((name) => ({ name, path: capturePath('formats', name) }));
+  const own = { name: 'own frames', path: join(folder.path, 'own.pcap') };
+  writeFileSync(own.path, pcapOf([...Object.values(networkFrames), ...Object.values(fragmentRuns).flat()]));
+  const files = FOLDERS.flatMap((parent) => capturesIn(`formats/${parent}`, /(?<!\.py)$/).map((name) => `${parent}/${name}`))
+    .map((name) => ({ name, path: capturePath('formats', name) }))
+    .concat(own)
+    .filter(({ name }) => !(name in UNREAD_FILES) && new RegExp(narrowing ?? '').test(name));
   const alone = files.filter(({ name }) => narrowing ?? READ_ALONE.test(name));
   const joined = files.filter((file) => !alone.includes(file));
   const pcapng = joined.filter(({ path }) => readFileSync(path)[0] === 0x0a);
