@@ -1,5 +1,15 @@
 /** Model-written frames of the link, control and tunnel protocols, chiefly of kinds that no reference capture holds. */
-import { bytesOf, hex, ipv4Packet, ipv6Packet, IPV4_ADDRESSES, overEthernet, overIpv4, overIpv6, udpDatagram } from './literal-frames';
+import {
+  bytesOf,
+  hex,
+  ipv4Packet,
+  ipv6Packet,
+  IPV4_ADDRESSES,
+  overEthernet,
+  overIpv4,
+  overIpv6,
+  udpDatagram,
+} from './literal-frames';
 
 const text = (words) => Buffer.from(words).toString('hex');
 const zeros = (count) => '00'.repeat(count);
@@ -14,14 +24,26 @@ const innerFrame = overEthernet(0x0800, inner4);
 
 const overUdp = (port, ...payload) => overIpv4(17, udpDatagram(port, ...payload));
 const overLlc = (...payload) => overEthernet(bytesOf(...payload).length, ...payload);
-const arp = (opcode, from, to) => overEthernet(0x0806, '0001 0800 06 04', hex(opcode, 2), '02000000000a', from, zeros(6), to);
+const arp = (opcode, from, to) =>
+  overEthernet(0x0806, '0001 0800 06 04', hex(opcode, 2), '02000000000a', from, zeros(6), to);
 const tlv = (type, value) => hex((type << 9) | bytesOf(value).length, 2) + value;
 const VECTOR = '8001 02000000000a 00000004 9001 02000000000b 8005 0180 1400 0200 0f00';
 const lacpParty = (type, state) => `${type}14 8000 02000000000a 000d 8000 0016 ${state} 000000`;
 
 /** `offset` is in bytes. */
 export const ipv4Fragment = (protocol, id, offset, more, payload) =>
-  overEthernet(0x0800, '4500', hex(20 + payload.length, 2), hex(id, 2), hex((more ? 0x2000 : 0) | (offset / 8), 2), '40', hex(protocol, 1), '0000', IPV4_ADDRESSES, payload);
+  overEthernet(
+    0x0800,
+    '4500',
+    hex(20 + payload.length, 2),
+    hex(id, 2),
+    hex((more ? 0x2000 : 0) | (offset / 8), 2),
+    '40',
+    hex(protocol, 1),
+    '0000',
+    IPV4_ADDRESSES,
+    payload,
+  );
 export const ipv6Fragment = (next, id, offset, more, payload) =>
   overIpv6(44, hex(next, 1), '00', hex(offset | (more ? 1 : 0), 2), hex(id, 4), payload);
 
@@ -30,7 +52,14 @@ export const networkFrames = {
   arpReply: arp(2, '0a000001', '0a000002'),
   arpProbe: arp(1, '00000000', '0a000002'),
   arpAnnouncement: arp(1, '0a000001', '0a000001'),
-  arpOverInfiniband: overEthernet(0x0806, '0020 0800 14 04 0001', 'ab'.repeat(20), '0a000001', zeros(20), '0a000002'),
+  arpOverInfiniband: overEthernet(
+    0x0806,
+    '0020 0800 14 04 0001',
+    'ab'.repeat(20),
+    '0a000001',
+    zeros(20),
+    '0a000002',
+  ),
   stackedTags: overEthernet(0x88a8, '00c8 9100 0064 0800', inner4),
   snap: overLlc('aaaa03 000000 0800', inner4),
   snapOfVendor: overLlc('aaaa03 123456 0001 c0ffee'),
@@ -38,8 +67,26 @@ export const networkFrames = {
   stpConfiguration: overLlc('424203 0000 00 00 01', VECTOR),
   stpChange: overLlc('424203 0000 00 80'),
   stpPerVlan: overLlc('aaaa03 00000c 010b 0000 02 02 3c', VECTOR, '00 0000 0002 0064'),
-  mstp: overLlc('424203 0000 03 02 7c', VECTOR, '00 0050 00', text('rack'), zeros(28), '0001', 'cd'.repeat(16), '00000000 8000 02000000000b 14', 'fc 6001 02000000000a 00000000 60 80 14'),
-  lacp: overEthernet(0x8809, '0101', lacpParty('01', '3d'), lacpParty('02', '3f'), '0310 0005', zeros(14), zeros(50)),
+  mstp: overLlc(
+    '424203 0000 03 02 7c',
+    VECTOR,
+    '00 0050 00',
+    text('rack'),
+    zeros(28),
+    '0001',
+    'cd'.repeat(16),
+    '00000000 8000 02000000000b 14',
+    'fc 6001 02000000000a 00000000 60 80 14',
+  ),
+  lacp: overEthernet(
+    0x8809,
+    '0101',
+    lacpParty('01', '3d'),
+    lacpParty('02', '3f'),
+    '0310 0005',
+    zeros(14),
+    zeros(50),
+  ),
   lldp: overEthernet(
     0x88cc,
     tlv(1, '05 01 0a000001'),
@@ -64,14 +111,33 @@ export const networkFrames = {
   vxlan: overUdp(4789, '8848 0007 00002a 00', innerFrame),
   vxlanGpe: overUdp(4790, '0c 0000 01 00002a 00', inner4),
   geneve: overUdp(6081, '0340 6558 00002a 00 ff01 81 01 c0ffee00 ff02 02 00', innerFrame),
-  recordRoute: overEthernet(0x0800, '4800 002c 0000 0000 4011 0000', IPV4_ADDRESSES, '070b08 0a000009 00000000 00', plainDatagram),
-  homeAddress: overIpv6(60, '2b02 0102 0000 c910', address6(8), '1102 0201 00000000', address6(9), plainDatagram),
+  recordRoute: overEthernet(
+    0x0800,
+    '4800 002c 0000 0000 4011 0000',
+    IPV4_ADDRESSES,
+    '070b08 0a000009 00000000 00',
+    plainDatagram,
+  ),
+  homeAddress: overIpv6(
+    60,
+    '2b02 0102 0000 c910',
+    address6(8),
+    '1102 0201 00000000',
+    address6(9),
+    plainDatagram,
+  ),
   esp: overIpv4(50, '00000100 00000001 c0ffee00c0ffee00'),
   echo: overIpv4(1, '0800 f7f7 0007 0001'),
   portUnreachable: overIpv4(1, '0303 0000 00000000', inner4),
   fragmentationNeeded: overIpv4(1, '0304 0000 0000 05dc', inner4),
   parameterProblem: overIpv4(1, '0c00 0000 08 000000', inner4),
-  exceededInMpls: overIpv4(1, '0b00 0000 00 20 0000', inner4, zeros(128 - inner4.length), '2000 0000 0008 0101 000c8101'),
+  exceededInMpls: overIpv4(
+    1,
+    '0b00 0000 00 20 0000',
+    inner4,
+    zeros(128 - inner4.length),
+    '2000 0000 0008 0101 000c8101',
+  ),
   igmpFirstQuery: overIpv4(2, '1100 eeff 00000000'),
   igmpFirstReport: overIpv4(2, '1200 0000 ef010203'),
   igmpSourceQuery: overIpv4(2, '118a 0000 ef010203 0a 7d 0002 0a000007 0a000008'),
@@ -83,16 +149,34 @@ export const networkFrames = {
   problem6: overIpv6(58, '0401 0000 00000028', inner6),
   solicitation: overIpv6(58, '8700 0000 00000000', address6(2), '0101 02000000000a 0e01 c0ffeec0ffee'),
   advertisement: overIpv6(58, '8800 0000 60000000', address6(2), '0201 02000000000b'),
-  routerAdvertisement: overIpv6(58, '8600 0000 40 c8 0708 00000000 00000000', '1802 30 08 00000e10 fd00000100020000', '1903 0000 00000e10', address6(53), `1f03 0000 00000e10 04${text('rack')} 07${text('example')} 000000`),
-  redirect6: overIpv6(58, '8900 0000 00000000', address6(3), address6(4), '0407 000000000000', ipv6Packet(17, udpDatagram(60_000))),
+  routerAdvertisement: overIpv6(
+    58,
+    '8600 0000 40 c8 0708 00000000 00000000',
+    '1802 30 08 00000e10 fd00000100020000',
+    '1903 0000 00000e10',
+    address6(53),
+    `1f03 0000 00000e10 04${text('rack')} 07${text('example')} 000000`,
+  ),
+  redirect6: overIpv6(
+    58,
+    '8900 0000 00000000',
+    address6(3),
+    address6(4),
+    '0407 000000000000',
+    ipv6Packet(17, udpDatagram(60_000)),
+  ),
   listenerQuery: overIpv6(58, '8200 0000 2710 0000', GROUP6, '02 7d 0001', address6(7)),
   listenerDone: overIpv6(58, '8400 0000 0000 0000', GROUP6),
   listenerReport: overIpv6(58, '8f00 0000 0000 0001 01 00 0001', GROUP6, address6(7)),
 };
 
 /** A UDP datagram of 48 bytes, no two of whose payload bytes are alike. */
-export const longDatagram = udpDatagram(60_000, Uint8Array.from({ length: 40 }, (_, i) => i + 1));
-const piece = (fragment, id, start, end, bytes = longDatagram) => fragment(17, id, start, end < bytes.length, bytes.subarray(start, end));
+export const longDatagram = udpDatagram(
+  60_000,
+  Uint8Array.from({ length: 40 }, (_, i) => i + 1),
+);
+const piece = (fragment, id, start, end, bytes = longDatagram) =>
+  fragment(17, id, start, end < bytes.length, bytes.subarray(start, end));
 
 export const fragmentRuns = Object.fromEntries(
   Object.entries({ ipv4: ipv4Fragment, ipv6: ipv6Fragment }).flatMap(([version, fragment]) =>

@@ -12,7 +12,9 @@ import { encode } from './encode';
 import { flag, macAddress, uint } from './field';
 import { layout } from './layout';
 import { Packet } from './packet';
+import { protocol } from './protocol';
 import { Registry } from './registry';
+import { table } from './table';
 
 describe('a declaration', () => {
   test.each([
@@ -89,4 +91,22 @@ describe('a tree', () => {
     expect(decode(stub, { context }).tree.at(-1).field.name).toBe('frame.shortened');
     expect(decode(stub).tree.at(-1).field.name).toBe('_ws.malformed');
   });
+});
+
+test('a walk passes between the functions that a long list of protocols is compiled into', () => {
+  const links = table('test.link', 8);
+  const chain = Array.from({ length: 250 }, (_, key) =>
+    protocol({
+      name: `link${key}`,
+      title: 'Link',
+      spec: 'none',
+      on: [links.claim(key)],
+      fields: { following: uint(8, 'Next') },
+      next: (h) => links.lookup(h.following),
+    }),
+  );
+  const names = [];
+  const packet = new Packet(new Registry(chain));
+  packet.dissect(bytesOf('f0 05 78 ff 00'), 0, 5, 5, links.lookup(120), ({ info }) => names.push(info.name));
+  expect([names, packet.payloadStart]).toEqual([['link120', 'link240', 'link5', 'link120'], 4]);
 });

@@ -154,6 +154,9 @@ function caseSource(protocol: Protocol, id: number): string {
   }`;
 }
 
+/** V8 optimises no function of more than 60 KiB of bytecode, and a protocol's case takes about 0.45. */
+const PROTOCOLS_PER_FUNCTION = 100;
+
 /** `routes` maps each route to a protocol's place in `protocols`, counted from 1. */
 export function generateWalker(protocols: readonly Protocol[], routes: Uint16Array, packet: Packet): Walker {
   const values: Record<string, unknown> = { p: packet, net: packet.network, routes };
@@ -161,16 +164,26 @@ export function generateWalker(protocols: readonly Protocol[], routes: Uint16Arr
     values[`protocol${index + 1}`] = protocol;
     values[`view${index + 1}`] = packet.header(protocol);
   });
-  return compile(
-    values,
-    `return function walk(route, at, end, limit, visit) {
+  const cases = protocols.map((protocol, index) => caseSource(protocol, index + 1));
+  const count = Math.max(1, Math.ceil(cases.length / PROTOCOLS_PER_FUNCTION));
+  // Each function hands a protocol that is not its own on to the next.
+  const functions = Array.from(
+    { length: count },
+    (_, index) => `function walk${index}(id, depth, at, end, limit, visit) {
       const b = p.bytes, serial = p.serial;
-      let id = routes[route];
-      walk: for (let depth = 0; id > 0; depth++) {
+      walk: for (; id > 0; depth++) {
         if (depth === ${MAX_LAYERS}) { p.stop = ${Stop.tooDeep}; break; }
-        switch (id) { ${protocols.map((protocol, index) => caseSource(protocol, index + 1)).join('\n')} }
+        switch (id) {
+          ${cases.slice(index * PROTOCOLS_PER_FUNCTION, (index + 1) * PROTOCOLS_PER_FUNCTION).join('\n')}
+          default: return walk${(index + 1) % count}(id, depth, at, end, limit, visit);
+        }
       }
       p.payloadStart = at; p.payloadEnd = end; p.payloadLimit = limit;
-    };`,
+    }`,
+  );
+  return compile(
+    values,
+    `${functions.join('\n')}
+    return (route, at, end, limit, visit) => walk0(routes[route], 0, at, end, limit, visit);`,
   ) as Walker;
 }

@@ -86,7 +86,13 @@ export function listReassembly(fields: FragmentFields, packet: Packet, sink: Par
   );
   for (const { frame: own, offset, length, overlap } of shares) {
     const text = `[Frame ${own}: bytes ${offset} to ${offset + length - 1}]`;
-    const share = inside.branch(overlap === 'conflict' ? fields.faulty : fields.share, own, packet.start, 0, text);
+    const share = inside.branch(
+      overlap === 'conflict' ? fields.faulty : fields.share,
+      own,
+      packet.start,
+      0,
+      text,
+    );
     if (overlap) share.generated(fields.overlap, 1);
     if (overlap === 'conflict') share.generated(fields.conflict, 1);
   }

@@ -108,3 +108,13 @@ describe('a tunnel', () => {
     expect(decode(bytesOf(overIpv4(4, inner), 'cafe')).fields['eth.trailer']).toBe('cafe');
   });
 });
+
+test('a jumbogram ends where its option says', () => {
+  const frame = bytesOf(overIpv6(0, '3b00 c204 00010008').with(19, 0), new Uint8Array(65_536), 'cafe');
+  expect(decode(frame).fields).toMatchObject({ 'data.len': '65536', 'eth.trailer': 'cafe' });
+});
+
+test('a header of another version is flagged, and its payload is not decoded', () => {
+  const { tree, fields } = decode(overIpv4(17, datagram).with(14, 0x55));
+  expect([namesOf(tree), fields['ip.bogus_ip_version']]).toEqual([['eth', 'ip', 'data'], '1']);
+});

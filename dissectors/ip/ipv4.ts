@@ -20,7 +20,7 @@ import {
   listReassembly,
 } from './fragment-fields';
 import { optionParts, options } from './ipv4-options';
-import { describeIpProtocol, ecnNames, hostName, ipProtocolNames } from './names';
+import { describeIpProtocol, ecnNames, hostName, ipProtocolNames, wrongVersion } from './names';
 
 const FIXED_BYTES = 20;
 
@@ -72,6 +72,7 @@ export const ipv4 = protocol({
       after: 'dsfield',
       value: (h) => (h.len === 0 ? h.end - h.start : undefined),
     },
+    bogus_ip_version: { ...wrongVersion, value: (h) => (h.version === 4 ? undefined : 1) },
     checksum_calculated: calculatedChecksum(sumOf),
     ...checksumVerdict('ip.checksum_bad.expert', (h: Checked, packet) => statusOfSum(sumOf(h, packet))),
     src_host: { ...hostName('ip', 'Source'), after: 'src', value: (h) => h.src },
@@ -81,7 +82,7 @@ export const ipv4 = protocol({
   length: (h) => h.hdr_len,
   span: (h) => h.len || h.enclosingEnd - h.start,
   next: (h, packet) =>
-    h.frag_offset || (h.mf && awaitsReassembly(h, packet, defragmentIpv4))
+    h.version !== 4 || h.frag_offset || (h.mf && awaitsReassembly(h, packet, defragmentIpv4))
       ? NO_ROUTE
       : ipProtocol.lookup(h.proto),
   heading: (h) => `Src: ${h.src}, Dst: ${h.dst}`,

@@ -141,7 +141,8 @@ export const fragmentHeader = protocol({
   },
   next: (h, packet) =>
     h.offset || (h.more && awaitsReassembly(h, packet, defragmentIpv6)) ? NO_ROUTE : ipProtocol.lookup(h.nxt),
-  summary: (h, packet) => `Fragment of ${describeIpProtocol(h.nxt)} at byte ${h.offset * 8}${describeReassembly(packet)}`,
+  summary: (h, packet) =>
+    `Fragment of ${describeIpProtocol(h.nxt)} at byte ${h.offset * 8}${describeReassembly(packet)}`,
   settings: [defragmentIpv6],
   values: Object.values(ipv6FragmentFields),
   listParts(h, packet, sink) {

@@ -1,6 +1,15 @@
-import { ipv6Address, protocol, readUint16, readWord, uint, type Header, type Packet } from '../core';
+import {
+  ipv6Address,
+  NO_ROUTE,
+  protocol,
+  readUint16,
+  readWord,
+  uint,
+  type Header,
+  type Packet,
+} from '../core';
 import { etherType, ipProtocol } from '../tables';
-import { describeIpProtocol, ecnNames, hostName, ipProtocolNames } from './names';
+import { describeIpProtocol, ecnNames, hostName, ipProtocolNames, wrongVersion } from './names';
 
 const HEADER_BYTES = 40;
 const NO_NEXT_HEADER = 59;
@@ -41,12 +50,13 @@ export const ipv6 = protocol({
     dst: ipv6Address('Destination', { also: ['ipv6.addr'] }),
   },
   derived: {
+    bogus_ipv6_version: { ...wrongVersion, value: (h) => (h.version === 6 ? undefined : 1) },
     src_host: { ...hostName('ipv6', 'Source'), after: 'src', value: (h) => h.src },
     dst_host: { ...hostName('ipv6', 'Destination'), after: 'dst', value: (h) => h.dst },
   },
   network: { source: 'src', destination: 'dst', dscp: 'dscp', ecn: 'ecn', hopLimit: 'hlim' },
   span: (h, packet) => (h.plen === 0 ? unstatedSpan(h, packet) : HEADER_BYTES + h.plen),
-  next: (h) => ipProtocol.lookup(h.nxt),
+  next: (h) => (h.version === 6 ? ipProtocol.lookup(h.nxt) : NO_ROUTE),
   heading: (h) => `Src: ${h.src}, Dst: ${h.dst}`,
   summary: (h) => describeIpProtocol(h.nxt),
 });

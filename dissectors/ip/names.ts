@@ -44,3 +44,10 @@ export function hostName(
 ): Pick<FieldInfo, 'title' | 'type' | 'also' | 'hidden'> {
   return { title: `${title} host`, type: 'string', also: [`${prefix}.host`], hidden: true };
 }
+
+export const wrongVersion = {
+  title: 'Wrong version; the payload is not decoded',
+  type: 'none',
+  severity: 'error',
+  after: 'version',
+} as const;

@@ -1,4 +1,13 @@
-import { asDestination, NO_ROUTE, protocol, readUint16, reserved, uint, type Packet, type Route } from '../core';
+import {
+  asDestination,
+  NO_ROUTE,
+  protocol,
+  readUint16,
+  reserved,
+  uint,
+  type Packet,
+  type Route,
+} from '../core';
 import { ipv4 } from '../ip/ipv4';
 import { ipv6 } from '../ip/ipv6';
 import { ethernet } from '../link/ethernet';
@@ -26,7 +35,8 @@ export const pseudowireControlWord = protocol({
 });
 
 const hasKnownType = (bytes: Uint8Array, frameAt: number, limit: number): boolean =>
-  frameAt + ethernet.fixedBytes <= limit && readUint16(bytes, frameAt + ethernet.fixedBytes - 2) in etherTypeNames;
+  frameAt + ethernet.fixedBytes <= limit &&
+  readUint16(bytes, frameAt + ethernet.fixedBytes - 2) in etherTypeNames;
 
 /** No label says what lies beneath the stack, so its first four bits decide, as they do in routers (RFC 4928). */
 function routeBeneath({ bytes }: Packet, at: number, limit: number): Route {
@@ -35,7 +45,8 @@ function routeBeneath({ bytes }: Packet, at: number, limit: number): Route {
   if (nibble === 6) return ipv6.route;
   if (nibble !== 0) return NO_ROUTE;
   // A frame without a control word may start with a zero too; where its type lies tells the two apart.
-  const isBare = hasKnownType(bytes, at, limit) && !hasKnownType(bytes, at + pseudowireControlWord.fixedBytes, limit);
+  const isBare =
+    hasKnownType(bytes, at, limit) && !hasKnownType(bytes, at + pseudowireControlWord.fixedBytes, limit);
   return isBare ? ethernet.route : pseudowireControlWord.route;
 }
 

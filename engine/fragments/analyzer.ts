@@ -1,6 +1,7 @@
 import type { DerivedBuffer, PacketContext } from '../../dissectors/core/context';
 import type { Header } from '../../dissectors/core/layout';
 import type { Packet } from '../../dissectors/core/packet';
+import { readUint16 } from '../../dissectors/core/read';
 import { defragmentIpv4, defragmentIpv6, reassembledIn } from '../../dissectors/ip/fragment-fields';
 import { ipv4 } from '../../dissectors/ip/ipv4';
 import { fragmentHeader } from '../../dissectors/ip/ipv6-extensions';
@@ -16,6 +17,8 @@ const HEAD_BYTES = 60;
 /** A byte for the head's length, then the head. */
 const SLOT_BYTES = 1 + HEAD_BYTES;
 const IPV6_HEADER_BYTES = 40;
+const FLAGS_AT = 6;
+const MORE_OR_OFFSET = 0x3fff;
 
 /**
  * Keeps IP fragments from the other analyzers. When one makes its datagram whole, the packet is moved
@@ -42,7 +45,9 @@ export class FragmentAnalyzer implements Analyzer {
   onPacket(): boolean {
     const { packet, version4, version6 } = this;
     if (packet.network.addressBytes === 4) {
-      if (!version4.present || (version4.mf | version4.frag_offset) === 0) return false;
+      // Every packet passes here, and one load is cheaper than the view's getters.
+      if ((readUint16(packet.bytes, packet.network.start + FLAGS_AT) & MORE_OR_OFFSET) === 0) return false;
+      if (!version4.present || version4.start !== packet.network.start) return false;
       if (!packet.settings.get(defragmentIpv4)) return true;
       return !this.add(version4, version4.id, version4.proto, version4.frag_offset * 8, !version4.mf);
     }

@@ -70,7 +70,9 @@ describeWith(['captures', 'tshark'], 'tshark', () => {
   const folder = scratchFolder();
   const own = { name: 'own frames', path: join(folder.path, 'own.pcap') };
   writeFileSync(own.path, pcapOf([...Object.values(networkFrames), ...Object.values(fragmentRuns).flat()]));
-  const files = FOLDERS.flatMap((parent) => capturesIn(`formats/${parent}`, /(?<!\.py)$/).map((name) => `${parent}/${name}`))
+  const files = FOLDERS.flatMap((parent) =>
+    capturesIn(`formats/${parent}`, /(?<!\.py)$/).map((name) => `${parent}/${name}`),
+  )
     .map((name) => ({ name, path: capturePath('formats', name) }))
     .concat(own)
     .filter(({ name }) => !(name in UNREAD_FILES) && new RegExp(narrowing ?? '').test(name));
