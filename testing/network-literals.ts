@@ -30,20 +30,13 @@ const tlv = (type, value) => hex((type << 9) | bytesOf(value).length, 2) + value
 const VECTOR = '8001 02000000000a 00000004 9001 02000000000b 8005 0180 1400 0200 0f00';
 const lacpParty = (type, state) => `${type}14 8000 02000000000a 000d 8000 0016 ${state} 000000`;
 
-/** `offset` is in bytes. */
-export const ipv4Fragment = (protocol, id, offset, more, payload) =>
-  overEthernet(
-    0x0800,
-    '4500',
-    hex(20 + payload.length, 2),
-    hex(id, 2),
-    hex((more ? 0x2000 : 0) | (offset / 8), 2),
-    '40',
-    hex(protocol, 1),
-    '0000',
-    IPV4_ADDRESSES,
-    payload,
-  );
+/** `offset` is in bytes. The checksum is right, as tshark may be asked to reassemble no others. */
+export function ipv4Fragment(protocol, id, offset, more, payload) {
+  const words = [0x4500, 20 + payload.length, id, (more ? 0x2000 : 0) | (offset / 8), 0x4000 | protocol];
+  const sum = [...words, 0x0a00, 1, 0x0a00, 2].reduce((total, word) => (total + word) % 0xffff);
+  return overEthernet(0x0800, ...[...words, 0xffff - sum].map((word) => hex(word, 2)), IPV4_ADDRESSES, payload);
+}
+
 export const ipv6Fragment = (next, id, offset, more, payload) =>
   overIpv6(44, hex(next, 1), '00', hex(offset | (more ? 1 : 0), 2), hex(id, 4), payload);
 

@@ -32,12 +32,16 @@ export function formatSeconds(ns: number | bigint): string {
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 
+const CYCLE_NS = 146_097n * 86_400n * 1_000_000_000n;
+
 /** In tshark's form, such as `Jan  2, 2026 03:04:05.000000006 UTC`. */
 export function formatDate(epochNs: bigint): string {
   const fraction = ((epochNs % 1_000_000_000n) + 1_000_000_000n) % 1_000_000_000n;
-  const date = new Date(Number((epochNs - fraction) / 1_000_000n));
-  if (Number.isNaN(date.getTime())) return 'Not representable';
-  const day = `${MONTHS[date.getUTCMonth()]} ${String(date.getUTCDate()).padStart(2)}, ${date.getUTCFullYear()}`;
+  // A `Date` reaches only the year 275760, but the calendar repeats every 400 years.
+  const cycles = epochNs / CYCLE_NS;
+  const date = new Date(Number((epochNs - cycles * CYCLE_NS - fraction) / 1_000_000n));
+  const year = BigInt(date.getUTCFullYear()) + 400n * cycles;
+  const day = `${MONTHS[date.getUTCMonth()]} ${String(date.getUTCDate()).padStart(2)}, ${year}`;
   return `${day} ${date.toISOString().slice(-13, -5)}.${String(fraction).padStart(9, '0')} UTC`;
 }
 
