@@ -31,7 +31,7 @@ export const pseudowireControlWord = protocol({
   spec: 'RFC 4448',
   fields: { rsvd: reserved(16), sequence_number: uint(16, 'Sequence number') },
   next: () => ethernet.route,
-  heading: () => 'inferred from its first four bits',
+  heading: () => 'inferred from the bytes that follow',
 });
 
 const hasKnownType = (bytes: Uint8Array, frameAt: number, limit: number): boolean =>
@@ -45,9 +45,8 @@ function routeBeneath({ bytes }: Packet, at: number, limit: number): Route {
   if (nibble === 6) return ipv6.route;
   if (nibble !== 0) return NO_ROUTE;
   // A frame without a control word may start with a zero too; where its type lies tells the two apart.
-  const isBare =
-    hasKnownType(bytes, at, limit) && !hasKnownType(bytes, at + pseudowireControlWord.fixedBytes, limit);
-  return isBare ? ethernet.route : pseudowireControlWord.route;
+  if (hasKnownType(bytes, at + pseudowireControlWord.fixedBytes, limit)) return pseudowireControlWord.route;
+  return hasKnownType(bytes, at, limit) ? ethernet.route : NO_ROUTE;
 }
 
 export const mpls = protocol({
