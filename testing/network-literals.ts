@@ -34,7 +34,12 @@ const lacpParty = (type, state) => `${type}14 8000 02000000000a 000d 8000 0016 $
 export function ipv4Fragment(protocol, id, offset, more, payload) {
   const words = [0x4500, 20 + payload.length, id, (more ? 0x2000 : 0) | (offset / 8), 0x4000 | protocol];
   const sum = [...words, 0x0a00, 1, 0x0a00, 2].reduce((total, word) => (total + word) % 0xffff);
-  return overEthernet(0x0800, ...[...words, 0xffff - sum].map((word) => hex(word, 2)), IPV4_ADDRESSES, payload);
+  return overEthernet(
+    0x0800,
+    ...[...words, 0xffff - sum].map((word) => hex(word, 2)),
+    IPV4_ADDRESSES,
+    payload,
+  );
 }
 
 export const ipv6Fragment = (next, id, offset, more, payload) =>

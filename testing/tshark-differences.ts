@@ -7,6 +7,14 @@ const inFile =
   ({ file }) =>
     pattern.test(file);
 
+const plainProtocols = ([list]) =>
+  list
+    .split(':')
+    .filter((name) => !/^(pwethheuristic|osi|x509\w+|pkix\w+)$/.test(name))
+    .filter((name, i, names) => name !== names[i - 1])
+    .join(':')
+    .replace('udp:vxlan:ip', 'udp:ip');
+
 /** Valid files that one of the two does not read. */
 export const UNREAD_FILES = {
   'other-formats/solaris.snoop': {
@@ -25,7 +33,7 @@ export const UNDECODED_LAYERS = {
   ...because('InfiniBand and RoCE are not decoded yet', 'infiniband'),
   ...because('The link type holds no fabric traffic', 'netlink nflog'),
   ...because('The link or routing protocol is not decoded', 'ppp pppoed cdp ospf rip'),
-  ...because('The application is not decoded', 'mysql x11 db-lsp-disc bjnp dhcpv6 bvlc sap syslog gquic'),
+  ...because('The application is not decoded', 'mysql x11 db-lsp-disc bjnp bvlc sap syslog gquic'),
   ...because('The bodies of HTTP messages are not decoded', 'data-text-lines image-jfif image-gif xml'),
 };
 
@@ -61,6 +69,46 @@ export const DIFFERENCES = [
     reason: 'ip.dst is always the address in the header; with a source route, tshark has only the last hop',
     fields: /^ip\.(dst|addr|dst_host|host)$/,
     when: ({ frame }) => 'ip.options.route' in frame.ours || 'ip.options.source_route' in frame.ours,
+  },
+  {
+    reason:
+      'tshark’s list of protocols follows its own modules: some twice, some once for many headers, some not at all',
+    fields: /^frame\.protocols$/,
+    when: ({ ours, theirs }) => plainProtocols(ours) === plainProtocols(theirs),
+  },
+  {
+    reason: 'An interface without a name has no such field, where tshark prints a placeholder',
+    fields: /^frame\.interface_name$/,
+    when: ({ ours, theirs }) => ours.length === 0 && theirs[0] === 'unknown',
+  },
+  {
+    reason: 'ERF metadata records are listed with their bytes, so they name no interface',
+    fields: /^frame\.(interface_description|protocols|encap_type)$/,
+    when: inFile(/provenance\.erf/),
+  },
+  {
+    reason:
+      'Only a cut header is marked; tshark also marks a UDP payload that is too short to try its guesses on',
+    fields: /^_ws\.short$/,
+    when: ({ ours, theirs }) => ours.length === 0 && theirs[0].includes('UDP truncated'),
+  },
+  {
+    reason: 'Times more than 104 days from the first frame are rounded to what a double holds',
+    fields: /^tcp\.(time_|analysis\.(ack_rtt|initial_rtt|rto)$)/,
+    when: (difference) =>
+      inFile(/comments\.pcapng|example\.pcapng/)(difference) &&
+      difference.ours.length === difference.theirs.length,
+  },
+  {
+    reason: 'In a quote that ends after eight bytes of TCP, tshark calls the raw sequence number tcp.seq',
+    fields: /^tcp\.seq(_raw)?$/,
+    when: ({ frame }) => 'icmp' in frame.ours && !('tcp.flags' in frame.theirs),
+  },
+  {
+    reason:
+      'A cut DHCP message shows the fields that were captured; tshark shows none unless the options end',
+    fields: /^dhcp\./,
+    when: ({ theirs, frame }) => theirs.length === 0 && '_ws.short' in frame.theirs,
   },
   {
     reason: 'Expert information is Spindrift’s own choice of what matters, in its own words',

@@ -63,7 +63,10 @@ const options: OptionList = {
       min: uint(16, 'Least MTU', { as: 'pmtu.min', unit: 'bytes' }),
       returned: rest('Returned MTU and flag', { as: 'pmtu.data' }),
     }),
-    0x31: option('In-situ OAM', { kind: uint(8, 'Kind', { as: 'ioam.opt_type', skip: 8 }), data: rest('Data') }),
+    0x31: option('In-situ OAM', {
+      kind: uint(8, 'Kind', { as: 'ioam.opt_type', skip: 8 }),
+      data: rest('Data'),
+    }),
     0xc9: option('Home address', { home: ipv6Address('Address', { as: 'mipv6.home_address' }) }),
     0xc2: option('Jumbo payload', { jumbo: uint(32, 'Payload length', { unit: 'bytes' }) }),
   },
