@@ -4,8 +4,11 @@ import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
 import { pcapOf } from '../../testing/capture-files';
 import { scratchFolder } from '../../testing/command';
 import { ipv4Packet, overIpv4, udpDatagram } from '../../testing/literal-frames';
-import { columnsOf } from '../../testing/plugins';
+import { columnsOf, figuresOf } from '../../testing/plugins';
 import { createRegistry, pluginStatusOf } from '../decoding';
+import { compileFilter, FrameMatcher } from '../filter';
+import { fieldCatalogue } from '../packets/catalogue';
+import { expertInformation } from '../statistics';
 import { UsageError } from '../support/errors';
 import { folderPlugins } from './folder';
 
@@ -63,6 +66,20 @@ describe('a hook that fails on the second packet', () => {
     expect(failed.fields['udp.dstport']).toBe('9000');
     for (const { info, fields } of [before, after])
       expect([info, fields['mine.kind'], fields['plugin.error']]).toEqual(['fine', '0', undefined]);
+  });
+
+  test('is found by a filter and in the expert information, also when it lists leftover bytes', () => {
+    for (const extra of ['', 'listLeftover() {}']) {
+      const figures = figuresOf(capture, {
+        plugins: [write(sourceWith(`heading: (h) => h.kind ? boom() : "", ${extra}`))],
+      });
+      const catalogue = fieldCatalogue(figures.capture.registry.protocols);
+      const matcher = new FrameMatcher(figures, compileFilter('plugin.error contains "mine.ts"', catalogue));
+      expect([1, 2, 3].filter((frame) => matcher.matches(frame))).toEqual([2]);
+      const expert = expertInformation(figures);
+      for (const frame of [1, 2, 3]) expert.add(frame);
+      expect(expert.result()).toMatchObject([{ severity: 'error', filter: 'plugin.error', frames: [2] }]);
+    }
   });
 
   test('keeps the Info column from an inner protocol, which the tree still shows', () => {

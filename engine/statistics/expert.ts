@@ -1,8 +1,8 @@
 import type { FieldInfo, Severity } from '../../dissectors/core/field';
-import { forEachNode } from '../../dissectors/core/node';
 import type { Protocol } from '../../dissectors/core/protocol';
 import type { Figures } from '../figures/figures';
-import { Inspector } from '../packets/inspector';
+import { originsIn } from '../packets/field-origins';
+import { FieldReader } from '../packets/field-reader';
 import type { Tally } from './tally';
 
 export interface ExpertRow {
@@ -27,9 +27,9 @@ function protocolOf(field: FieldInfo, protocols: readonly Protocol[]): string {
   return owner?.column ?? (prefix === '_ws' ? 'Frame' : prefix[0].toUpperCase() + prefix.slice(1));
 }
 
-/** The fields that deserve attention: worst first, then in order of first appearance. */
+/** The fields that deserve attention: worst first, then the most frequent. */
 export function expertInformation(figures: Figures): Tally<ExpertRow[]> {
-  const inspector = new Inspector(figures.capture);
+  const reader = new FieldReader(figures, [...originsIn(figures.capture.registry).notable]);
   const groups = new Map<string, { row: ExpertRow; lastFrame: number }>();
   function count(field: FieldInfo, frame: number): void {
     const { name, severity, title } = field;
@@ -49,8 +49,12 @@ export function expertInformation(figures: Figures): Tally<ExpertRow[]> {
   }
   const rank = ({ severity }: ExpertRow): number => SEVERITIES_WORST_FIRST.indexOf(severity);
   return {
-    add: (frame) => forEachNode(inspector.dissect(figures, frame).tree, ({ field }) => count(field, frame)),
+    add(frame) {
+      for (const found of reader.read(frame)) for (const { field } of found) count(field, frame);
+    },
     result: () =>
-      [...groups.values()].map(({ row }) => structuredClone(row)).sort((a, b) => rank(a) - rank(b)),
+      [...groups.values()]
+        .map(({ row }) => structuredClone(row))
+        .sort((a, b) => rank(a) - rank(b) || b.count - a.count),
   };
 }

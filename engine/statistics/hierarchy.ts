@@ -1,11 +1,8 @@
 import type { FieldInfo } from '../../dissectors/core/field';
-import type { LayerVisitor } from '../../dissectors/core/generate';
-import type { PartSink } from '../../dissectors/core/protocol';
 import { Stop } from '../../dissectors/core/stop';
 import { treeFields } from '../../dissectors/core/tree';
 import type { Figures } from '../figures/figures';
 import { FieldReader } from '../packets/field-reader';
-import { problemFields } from '../packets/layer-source';
 import { LayerWalker } from './layers';
 import type { Tally } from './tally';
 
@@ -22,8 +19,8 @@ export interface HierarchyNode {
   children: HierarchyNode[];
 }
 
-/** A longer payload is taken to hold data, which spares most frames a second walk. */
-const MAX_TRAILER_BYTES = 32;
+/** What a tree may have after its last header. */
+const ENDINGS = [treeFields.malformed, treeFields.snapped, treeFields.shortened, treeFields.payload];
 
 function childOf(parent: HierarchyNode, { name, title }: FieldInfo): HierarchyNode {
   for (const child of parent.children) if (child.name === name) return child;
@@ -34,25 +31,8 @@ function childOf(parent: HierarchyNode, { name, title }: FieldInfo): HierarchyNo
   return child;
 }
 
-/** Whether the payload is only a trailer, such as the CRC of a UET acknowledgement. */
-function isAllTrailer(walker: LayerWalker, frame: number): boolean {
-  const { packet } = walker;
-  let trailerStart = Infinity;
-  const sink: PartSink = {
-    add() {},
-    value() {},
-    generated() {},
-    branch: () => sink,
-    addTrailer: (_, start) => (trailerStart = Math.min(trailerStart, start)),
-  };
-  walker.walk(frame, (protocol, header) => header.present && protocol.listParts?.(header, packet, sink));
-  return trailerStart <= packet.payloadStart;
-}
-
 /** Which protocols lie in which. The root is `frame`, and counts every frame. */
 export function protocolHierarchy(figures: Figures): Tally<HierarchyNode> {
-  const walker = new LayerWalker(figures.capture);
-  const { packet } = walker;
   const root: HierarchyNode = {
     name: 'frame',
     title: 'Frame',
@@ -68,27 +48,23 @@ export function protocolHierarchy(figures: Figures): Tally<HierarchyNode> {
     node.frames++;
     node.bytes += wireBytes;
   }
-  const visit: LayerVisitor = (protocol) => {
+  const walker = new LayerWalker(figures.capture, (protocol) => {
     if (protocol.within === undefined) enter(childOf(node, protocol.info));
-  };
-  const problems = new FieldReader(
+  });
+  const endings = new FieldReader(
     figures,
-    problemFields.map(({ name }) => name),
+    ENDINGS.map(({ name }) => name),
   );
-  /** What follows the headers that were just walked. */
-  function lastNodeOf(frame: number): FieldInfo | undefined {
-    if (packet.stop !== Stop.finished) return problems.read(frame).flat()[0]?.field;
-    const bytes = packet.payloadLimit - packet.payloadStart;
-    const isData = bytes > MAX_TRAILER_BYTES || (bytes > 0 && !isAllTrailer(walker, frame));
-    return isData ? treeFields.payload : undefined;
-  }
   return {
     add(frame) {
       wireBytes = figures.capture.frames.wireBytes.get(frame);
       enter(root);
-      walker.walk(frame, visit);
-      const last = lastNodeOf(frame);
-      if (last) enter(childOf(node, last));
+      walker.walk(frame);
+      const { stop, payloadStart, payloadLimit } = walker.packet;
+      if (stop === Stop.finished && payloadStart >= payloadLimit) return;
+      // Bytes that are left may still be no data, but a trailer such as UET's CRC.
+      const ending = endings.read(frame).find((found) => found.length > 0);
+      if (ending) enter(childOf(node, ending[0].field));
     },
     result: () => structuredClone(root),
   };

@@ -1,31 +1,29 @@
-import { dissectDerived } from '../../dissectors/core/derived';
 import type { LayerVisitor } from '../../dissectors/core/generate';
 import type { Packet } from '../../dissectors/core/packet';
-import { linkType } from '../../dissectors/tables';
 import type { Capture } from '../index/capture';
-import { FrameLoader } from '../packets/frame-loader';
-import { reread } from '../packets/reread';
+import { FrameWalk, type Walker } from '../packets/frame-walk';
 
-/** Visits the layers of frames without building their trees. */
+/** Visits the layers of frames, reassembled ones included. The headers that an ICMP error quotes are no traffic. */
 export class LayerWalker {
   readonly packet: Packet;
-  private readonly loader: FrameLoader;
+  private readonly place: { readonly capture: Capture; frame: number };
+  private readonly frameWalk: FrameWalk;
+  private readonly walker: Walker;
 
-  constructor(private readonly capture: Capture) {
-    this.loader = FrameLoader.of(capture);
-    this.packet = this.loader.packet;
+  constructor(capture: Capture, visit: LayerVisitor) {
+    this.place = { capture, frame: 0 };
+    this.frameWalk = new FrameWalk(this.place);
+    const packet = (this.packet = this.frameWalk.packet);
+    this.walker = {
+      visit: (protocol, header) => (packet.isQuoted ? undefined : visit(protocol, header)),
+      endBuffer() {},
+      wantsMessages: false,
+      keepsBytes: false,
+    };
   }
 
-  /** What was reassembled with the frame follows its own layers. The headers that an ICMP error quotes are no traffic. */
-  walk(frame: number, visit: LayerVisitor): void {
-    const { capture, loader, packet } = this;
-    const visitOwn: LayerVisitor = (protocol, header) =>
-      packet.isQuoted ? undefined : visit(protocol, header);
-    const derived = loader.derivedBuffers(frame);
-    const { record } = reread(capture, frame);
-    const { bytes, start, capturedBytes, wireBytes, source } = record;
-    packet.context = loader.contextOf(frame, record);
-    packet.dissect(bytes, start, capturedBytes, wireBytes, linkType.lookup(source.linkType), visitOwn);
-    for (const buffer of derived) dissectDerived(packet, buffer, visitOwn);
+  walk(frame: number): void {
+    this.place.frame = frame;
+    this.frameWalk.run(this.walker);
   }
 }

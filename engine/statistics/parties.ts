@@ -1,6 +1,5 @@
 /** Who sends each frame to whom, at one level of addressing. Endpoints and conversations both count this. */
 import { formatIpv4, formatIpv6, formatMac } from '../../dissectors/core/addresses';
-import type { LayerVisitor } from '../../dissectors/core/generate';
 import { readUint16, readWord } from '../../dissectors/core/read';
 import type { Figures } from '../figures/figures';
 import { KeyMap } from '../index/key-map';
@@ -44,7 +43,6 @@ export class Parties {
   private addressCount = 0;
   private readonly numbers = new KeyMap();
   private readonly walker: LayerWalker;
-  private readonly visit: LayerVisitor;
 
   /** `onHeader` is called once for each header of the kind, so more than once in a tunnel. 0 is a party past `limit`. */
   constructor(
@@ -53,13 +51,12 @@ export class Parties {
     private readonly limit: number,
     onHeader: (sender: number, receiver: number) => void,
   ) {
-    this.walker = new LayerWalker(figures.capture);
-    const { packet } = this.walker;
     const hasPorts = kind === 'tcp' || kind === 'udp';
-    this.visit = (protocol, { present, start }) => {
+    this.walker = new LayerWalker(figures.capture, (protocol, { present, start }) => {
       if (protocol.info.name !== kind || !present) return;
       if (kind === 'eth')
         return onHeader(this.numberOf(kind, start + MAC_BYTES, null), this.numberOf(kind, start, null));
+      const { packet } = this.walker;
       const { addressBytes, sourceAt, destinationAt } = packet.network;
       if (addressBytes === 0) return;
       const family = addressBytes === 4 ? 'ip' : 'ipv6';
@@ -67,11 +64,11 @@ export class Parties {
         this.numberOf(family, sourceAt, hasPorts ? readUint16(packet.bytes, start) : null),
         this.numberOf(family, destinationAt, hasPorts ? readUint16(packet.bytes, start + 2) : null),
       );
-    };
+    });
   }
 
   read(frame: number): void {
-    this.walker.walk(frame, this.visit);
+    this.walker.walk(frame);
   }
 
   get(number: number): Party {

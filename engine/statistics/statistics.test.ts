@@ -3,7 +3,7 @@ import { pcapOf } from '../../testing/capture-files';
 import { samplePath } from '../../testing/command';
 import { indexed } from '../../testing/in-process';
 import { pcapOf as timedPcapOf, tcp, udp } from '../../testing/packets';
-import { overIpv4 } from '../../testing/literal-frames';
+import { bytesOf, overIpv4, udpDatagram } from '../../testing/literal-frames';
 import { compileFilter, FrameMatcher } from '../filter';
 import { fieldCatalogue } from '../packets/catalogue';
 import { conversations, endpoints, expertInformation, FIRST_FRAMES, protocolHierarchy } from '.';
@@ -110,4 +110,10 @@ test('a broken header counts as malformed, not as data', () => {
   const figures = indexed(pcapOf([overIpv4(17, '0001 0002 0003 0000')]));
   expect(flatten(resultOf(figures, protocolHierarchy)).at(-1).name).toBe('_ws.malformed');
   expect(resultOf(figures, expertInformation)[0]).toMatchObject({ severity: 'error', frames: [1] });
+});
+
+test('a bad frame check sequence, which only a whole tree shows, is among the expert items', () => {
+  const frame = bytesOf(overIpv4(17, udpDatagram(9999, new Uint8Array(40))), 'deadbeef');
+  const figures = indexed(pcapOf([frame]), 'eth.check_fcs:true');
+  expect(resultOf(figures, expertInformation).map(({ filter }) => filter)).toContain('eth.fcs_bad');
 });
