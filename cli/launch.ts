@@ -1,12 +1,13 @@
 import { spawn } from 'node:child_process';
 import { resolve } from 'node:path';
+import { spool } from '../engine/capture/spool';
 import { Capture } from '../engine/index/capture';
 import { createRegistry } from '../engine/decoding';
 import { bundlePath } from '../engine/support/paths';
-import { onlyFile, type CommonOptions } from './analyse';
+import { decodingOf, type CommonOptions } from './analyse';
 import { findElectron } from './desktop';
 import { tell } from './output';
-import { serve } from './serve';
+import { pipeAmong, serve } from './serve';
 
 /** A failure sooner than this is a failure to start. */
 const STARTUP_MS = 5000;
@@ -17,7 +18,7 @@ function runElectron(path: string, args: readonly string[]): Promise<string | un
   // Some editors set this in their terminals, and it would make Electron run as plain Node.
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
   return new Promise((finish) => {
-    spawn(path, [bundlePath('electron.js'), ...args], { stdio: 'inherit', env })
+    spawn(path, [bundlePath('electron.js'), ...args], { stdio: ['ignore', 'inherit', 'inherit'], env })
       .on('error', (error) => finish(`Electron did not start (${error.message})`))
       .on('exit', (code, signal) => {
         const failedToStart = code !== 0 && Date.now() - startedMs < STARTUP_MS;
@@ -29,16 +30,24 @@ function runElectron(path: string, args: readonly string[]): Promise<string | un
 
 /** Opens the window or, where that cannot be done, the same app in a browser. */
 export async function launch(files: string[], options: CommonOptions): Promise<void> {
-  const registry = createRegistry({ settings: options.option });
+  const registry = createRegistry(decodingOf(options));
+  const pipe = pipeAmong(files);
   // A mistyped command or path is better reported here than in a window.
-  if (files.length > 0) Capture.open(onlyFile(files), { registry }).close();
+  if (files.length > 0 && !pipe) Capture.open(files, { registry, follow: options.follow }).close();
   const electron = findElectron(true);
+  // Electron cannot read standard input on Windows, so the pipe is copied here and the window follows the copy.
+  const copy = pipe && 'path' in electron ? spool(pipe.stream()) : undefined;
+  const paths = copy ? [copy.path] : files.map((file) => (pipe ? file : resolve(file)));
+  const follow = options.follow === true || copy !== undefined;
   const args = [
     ...options.option.map((assignment) => `--option=${assignment}`),
-    ...files.map((file) => resolve(file)),
+    ...options.decodeAs.map((rule) => `--decode-as=${rule}`),
+    ...options.plugin.map((path) => `--plugin=${resolve(path)}`),
+    ...(copy ? [`--pipe-name=${pipe!.name}`] : follow ? ['--follow'] : []),
+    ...paths,
   ];
   const whyNot = 'path' in electron ? await runElectron(electron.path, args) : electron.whyNot;
-  if (!whyNot) return;
+  if (!whyNot) return copy?.remove();
   tell(`No window: ${whyNot}. The same app is at this address until Ctrl-C.`);
-  await serve(files, { ...options, open: true });
+  await serve(paths, { ...options, follow, open: true });
 }

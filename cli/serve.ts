@@ -1,16 +1,20 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { createReadStream } from 'node:fs';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { basename } from 'node:path';
+import type { Readable } from 'node:stream';
 import { getRequestListener } from '@hono/node-server';
 import { createHandler } from '../engine/api/handler';
 import { Workspace } from '../engine/api/workspace';
-import { parseSettings } from '../engine/settings';
+import { isPipe, spool } from '../engine/capture/spool';
+import { createRegistry } from '../engine/decoding';
 import { errorCode, reasonOf, UsageError } from '../engine/support/errors';
-import { onlyFile, type CommonOptions } from './analyse';
+import { decodingOf, type CommonOptions } from './analyse';
 import { openInBrowser } from './desktop';
 import { refusalOf } from './guard';
-import { Exit } from './output';
+import { Exit, tell } from './output';
 
 export interface ServeOptions extends CommonOptions {
   readonly port?: number;
@@ -32,10 +36,35 @@ async function listen(server: Server, port: number): Promise<number> {
   return (server.address() as AddressInfo).port;
 }
 
+/** The one pipe among the arguments, if there is one. */
+export function pipeAmong(files: readonly string[]): { name: string; stream: () => Readable } | undefined {
+  const path = files.find((file) => file === '-' || isPipe(file));
+  if (path === undefined) return undefined;
+  if (files.length > 1)
+    throw new UsageError('A pipe is shown live, so it cannot be merged with other files.');
+  if (path === '-' && process.stdin.isTTY)
+    throw new UsageError('"-" reads a capture from a pipe, as in: tcpdump -U -w - | spindrift -');
+  return path === '-'
+    ? { name: 'Standard input', stream: () => process.stdin }
+    : { name: basename(path), stream: () => createReadStream(path) };
+}
+
+function openArguments(
+  workspace: Workspace,
+  files: readonly string[],
+  { follow }: CommonOptions,
+): Promise<void> {
+  const pipe = pipeAmong(files);
+  if (!pipe) return workspace.openFiles(files, follow);
+  const { path, finished } = spool(pipe.stream());
+  finished.catch((error: unknown) => tell(reasonOf(error)));
+  return workspace.openPipe(pipe.name, path, finished);
+}
+
 export async function serve(files: string[], options: ServeOptions, pageServer?: PageServer): Promise<void> {
   // Checked now, so that a wrong setting is not first reported when a file is opened.
-  parseSettings(options.option);
-  const workspace = new Workspace(options.option);
+  createRegistry(decodingOf(options));
+  const workspace = new Workspace(decodingOf(options));
   const token = randomBytes(16).toString('hex');
   const base = `/${token}/`;
   const answer = getRequestListener(createHandler(workspace));
@@ -53,11 +82,11 @@ export async function serve(files: string[], options: ServeOptions, pageServer?:
       void answer(request, response);
     }
   });
-  process.on('exit', () => workspace.removeUploads());
+  process.on('exit', () => workspace.uploads.removeAll());
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(Exit.done));
 
   try {
-    if (files.length > 0) await workspace.openFile(onlyFile(files));
+    if (files.length > 0) await openArguments(workspace, files, options);
     const address = `http://${LOOPBACK}:${await listen(server, options.port ?? 0)}${base}`;
     process.stdout.write(`${address}\n`);
     if (options.open) openInBrowser(address);

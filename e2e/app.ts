@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { test as base, expect } from '@playwright/test';
 import { PALETTES } from '../display/palette';
 import { chromiumPath, NO_CHROMIUM } from '../testing/chromium';
-import { scratchFolder, startServer } from '../testing/command';
+import { scratchFolder, spindrift, startServer } from '../testing/command';
 
 export const test = base.extend({
   needsChromium: [
@@ -84,4 +84,32 @@ export async function download(page, act) {
   const [file] = await Promise.all([page.waitForEvent('download'), act()]);
   const bytes = await readFile(await file.path());
   return { name: file.suggestedFilename(), bytes, text: bytes.toString() };
+}
+
+export const filterBar = (page) => page.getByRole('textbox', { name: 'Display filter' });
+export const statusBar = (page) => page.locator('.status-bar');
+export const dialog = (page) => page.getByRole('dialog');
+/** The texts of one column of the packet list, counted from 1. */
+export const column = (page, number) => gridRows(page, 'Packets').locator(`> :nth-child(${number})`);
+
+export async function applyFilter(page, text) {
+  await filterBar(page).fill(text);
+  await filterBar(page).press('Enter');
+}
+
+/** Picks from the open menu and its submenus. */
+export async function pick(page, ...titles) {
+  for (const title of titles)
+    await page
+      .getByRole('menuitem')
+      .filter({ has: page.getByText(title, { exact: true }) })
+      .last()
+      .click();
+}
+
+/** What the command line prints for a field, to check the app against. */
+export function printed(file, filter, name = 'frame.number') {
+  const { stdout, stderr } = spindrift('-r', file, '-Y', filter, '-T', 'fields', '-e', name);
+  expect(stderr).toBe('');
+  return stdout.split('\n').slice(0, -1);
 }

@@ -33,6 +33,15 @@ for (const colorScheme of ['light', 'dark']) {
     await screenLink(page, 'Packets').click();
     await expect(gridRows(page, 'Packets').nth(3)).toContainText('UET');
     await expectAccessible(page);
+    for (const name of ['Colouring Rules', 'Export Packets', 'Settings', 'Keys']) {
+      await page.getByRole('button', { name, exact: true }).click();
+      await expect(page.getByRole('dialog')).toBeVisible();
+      await expectAccessible(page);
+      await page.getByRole('button', { name: /^(Cancel|Close)$/ }).click();
+    }
+    await screenLink(page, 'Statistics').click();
+    await expect(gridRows(page, 'Statistics').first()).toBeVisible();
+    await expectAccessible(page);
   });
 }
 

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { samplePath } from '../testing/command';
-import { field, gridRows, screenLink, selectedFrame, test } from './app';
+import { column, field, gridRows, screenLink, selectedFrame, test } from './app';
 
 test.beforeEach(async ({ page, launch }) => {
   await launch(samplePath('incast'));
@@ -28,8 +28,5 @@ test('a frame number in the analysis is a link', async ({ page }) => {
 
 test('the list can be narrowed to the flow of the selected packet', async ({ page }) => {
   await page.getByRole('button', { name: 'List only flow 1' }).click();
-  await expect(gridRows(page, 'Packets').nth(8)).toContainText('UET');
-  expect(new Set(await gridRows(page, 'Packets').locator('> :nth-child(7)').allInnerTexts())).toEqual(
-    new Set(['1']),
-  );
+  await expect.poll(async () => new Set(await column(page, 7).allInnerTexts())).toEqual(new Set(['1']));
 });

@@ -26,12 +26,22 @@ const PAGE = `${SCHEME}://app/`;
 // Not strict, because Chromium's own switches arrive here too.
 const { values, positionals } = parseArgs({
   args: process.argv.slice(1),
-  options: { option: { type: 'string', multiple: true } },
+  options: {
+    option: { type: 'string', multiple: true },
+    'decode-as': { type: 'string', multiple: true },
+    plugin: { type: 'string', multiple: true },
+    follow: { type: 'boolean' },
+    'pipe-name': { type: 'string' },
+  },
   strict: false,
 });
 /** Run as `electron script`, the first positional is the script. */
-const fileArgument = positionals.at(process.defaultApp ? 1 : 0);
-const workspace = new Workspace((values.option ?? []).map(String));
+const fileArguments = positionals.slice(process.defaultApp ? 1 : 0);
+const workspace = new Workspace({
+  settings: values.option?.map(String),
+  decodeAs: values['decode-as']?.map(String),
+  plugins: values.plugin?.map(String),
+});
 
 let window: BrowserWindow | undefined;
 let pageListens = false;
@@ -51,10 +61,9 @@ function refreshMenu(): void {
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
 }
 
-function openFile(path: string): void {
-  workspace.openFile(path).then(
+function showWhenOpen(opening: Promise<void>): void {
+  opening.then(
     () => {
-      app.addRecentDocument(path);
       refreshMenu();
       send({ name: 'refresh' });
     },
@@ -62,15 +71,30 @@ function openFile(path: string): void {
   );
 }
 
+function openFiles(paths: readonly string[], follow = false): void {
+  if (paths.length === 0) return;
+  showWhenOpen(workspace.openFiles(paths, follow).then(() => app.addRecentDocument(paths[0])));
+}
+
+const openFile = (path: string): void => openFiles([path]);
+
+function openArguments(): void {
+  const pipeName = values['pipe-name'];
+  // The command copies the pipe and does not say when it ends, so the user stops the following.
+  if (typeof pipeName === 'string')
+    showWhenOpen(workspace.openPipe(pipeName, fileArguments[0], new Promise(() => {})));
+  else openFiles(fileArguments, values.follow === true);
+}
+
 function chooseFile(): void {
   if (!window) return;
   const filters = [
-    { name: 'Captures', extensions: ['pcap', 'pcapng', 'cap', 'ntar'] },
+    { name: 'Captures', extensions: ['pcap', 'pcapng', 'cap', 'ntar', 'erf', 'gz', 'zst', 'lz4'] },
     { name: 'All files', extensions: ['*'] },
   ];
-  void dialog.showOpenDialog(window, { properties: ['openFile'], filters }).then(({ filePaths }) => {
-    if (filePaths.length > 0) openFile(filePaths[0]);
-  });
+  void dialog
+    .showOpenDialog(window, { properties: ['openFile', 'multiSelections'], filters })
+    .then(({ filePaths }) => openFiles(filePaths));
 }
 
 function onPageMessage(channel: string, act: (value: unknown) => void): void {
@@ -104,16 +128,22 @@ function createWindow(): void {
 
 function start(): void {
   protocol.handle(SCHEME, createHandler(workspace));
-  session.defaultSession.setPermissionRequestHandler((_contents, _permission, decide) => decide(false));
+  // The page may do one thing that needs permission: copy text.
+  session.defaultSession.setPermissionRequestHandler((_contents, permission, decide) =>
+    decide(permission === 'clipboard-sanitized-write'),
+  );
   onPageMessage(Channel.chooseFile, chooseFile);
-  onPageMessage(Channel.openDropped, (path) => typeof path === 'string' && path !== '' && openFile(path));
+  onPageMessage(
+    Channel.openDropped,
+    (paths) => Array.isArray(paths) && openFiles(paths.map(String).filter(Boolean)),
+  );
   onPageMessage(Channel.listening, () => {
     pageListens = true;
     for (const command of heldCommands.splice(0)) send(command);
   });
   refreshMenu();
   createWindow();
-  if (fileArgument) openFile(fileArgument);
+  openArguments();
 }
 
 // Both must happen before the app is ready.
@@ -127,6 +157,6 @@ app.on('open-file', (event, path) => {
 
 app.setName('Spindrift');
 app.on('window-all-closed', () => app.quit());
-app.on('quit', () => workspace.removeUploads());
+app.on('quit', () => workspace.uploads.removeAll());
 // Not awaited: Electron becomes ready only after an ES module entry has finished loading.
 void app.whenReady().then(start);

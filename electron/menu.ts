@@ -53,6 +53,14 @@ export function menuTemplate(
         { role: 'togglefullscreen' },
       ],
     },
-    ...(isMac ? [{ role: 'windowMenu' } as const] : []),
+    // The standard window menu would take Cmd+M, which marks a packet.
+    ...(isMac
+      ? [
+          {
+            label: 'Window',
+            submenu: [{ role: 'minimize', accelerator: 'Cmd+Ctrl+M' } as const, { role: 'zoom' } as const],
+          },
+        ]
+      : []),
   ];
 }

@@ -6,7 +6,11 @@ import { Channel } from './channels';
 const bridge: DesktopBridge = {
   chooseFile: () => ipcRenderer.send(Channel.chooseFile),
   // The path is looked up here, from a real File, so the page cannot name one of its own.
-  openDropped: (file) => ipcRenderer.send(Channel.openDropped, webUtils.getPathForFile(file)),
+  openDropped: (files) =>
+    ipcRenderer.send(
+      Channel.openDropped,
+      files.map((file) => webUtils.getPathForFile(file)),
+    ),
   onCommand(listener) {
     ipcRenderer.on(Channel.command, (_event, command: DesktopCommand) => listener(command));
     ipcRenderer.send(Channel.listening);

@@ -1,17 +1,22 @@
 import './shell/shell.css';
 import type { ReactNode } from 'react';
+import { useCommandKeys } from './commands/use-commands';
+import { Dialogs } from './dialogs/Dialogs';
+import { FilterBar } from './filter/FilterBar';
 import { FlowScreen } from './flow/FlowScreen';
 import { FlowsScreen, OverviewScreen } from './overview/OverviewScreen';
 import { PacketsScreen } from './packets/PacketsScreen';
+import { PacketTools } from './packets/PacketTools';
 import { DropTarget } from './shell/DropTarget';
 import { FaultBoundary } from './shell/FaultBoundary';
 import { Messages } from './shell/Messages';
-import { useAppShortcuts } from './shell/shortcuts';
 import { StatusBar } from './shell/StatusBar';
 import { TitleBar } from './shell/TitleBar';
 import { useView } from './state/view';
 import { reloadCapture, useWorkspace } from './state/workspace';
+import { StatisticsScreen } from './statistics/StatisticsScreen';
 import { Welcome } from './welcome/Welcome';
+import { ContextMenu } from './widgets/ContextMenu';
 import { Loading, Placeholder } from './widgets/Placeholder';
 
 function CaptureScreen(): ReactNode {
@@ -32,23 +37,28 @@ function CaptureScreen(): ReactNode {
   }
   if (!isReady) return <Loading />;
   if (screen === 'packets') return <PacketsScreen />;
+  if (screen === 'statistics') return <StatisticsScreen />;
   if (screen === 'flow' && flow !== null) return <FlowScreen key={flow} flow={flow} />;
   return screen === 'overview' ? <OverviewScreen /> : <FlowsScreen />;
 }
 
 export function App(): ReactNode {
   const app = useWorkspace((workspace) => workspace.app);
-  useAppShortcuts();
+  const screen = useView((view) => view.screen);
+  useCommandKeys();
   return (
     <div className="app">
       <title>{app?.capture ? `${app.capture.name} – Spindrift` : 'Spindrift'}</title>
       <TitleBar />
+      {app?.capture && <FilterBar>{screen === 'packets' && <PacketTools />}</FilterBar>}
       <main className="screen">
         <FaultBoundary key={app?.capture?.id}>
           {!app ? <Loading /> : app.capture ? <CaptureScreen /> : <Welcome app={app} />}
         </FaultBoundary>
       </main>
       <StatusBar />
+      <Dialogs />
+      <ContextMenu />
       <Messages />
       <DropTarget />
     </div>

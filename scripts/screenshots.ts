@@ -24,6 +24,15 @@ try {
   await page.getByRole('gridcell', { name: /trim/ }).nth(4).click();
   await page.getByRole('button', { name: 'Zoom out' }).click();
   await shoot('flow');
+  await page.getByRole('button', { name: 'Show in Packets' }).click();
+  await page
+    .getByRole('textbox', { name: 'Display filter' })
+    .fill('ip.addr == 198.18.0.14 && uet.analysis.episode');
+  await page.keyboard.press('Enter');
+  await page.waitForTimeout(SETTLE_MS);
+  await page.getByRole('gridcell', { name: '198.18.0.14' }).nth(3).click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Apply as Filter' }).click();
+  await shoot('packets');
 } finally {
   await browser.close();
   await server.stop();

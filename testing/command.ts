@@ -30,7 +30,7 @@ export async function startServer(...args: string[]) {
   const config = scratchFolder();
   const child = spawn(process.execPath, [COMMAND, 'serve', '--no-open', ...args], {
     env: { ...process.env, SPINDRIFT_CONFIG_DIR: config.path },
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: ['pipe', 'pipe', 'inherit'],
   });
   const exited = once(child, 'exit');
   const [address] = await Promise.race([
@@ -42,5 +42,5 @@ export async function startServer(...args: string[]) {
     await exited;
     config.remove();
   }
-  return { address: String(address), configFolder: config.path, stop };
+  return { address: String(address), configFolder: config.path, input: child.stdin, stop };
 }

@@ -1,14 +1,14 @@
-import type { ReadableStream } from 'node:stream/web';
+import type { ReadableStream as NodeStream } from 'node:stream/web';
 import { Hono, type Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { MEDIA_TYPES } from '../report/formats';
+import type { Call } from '../session/messages';
 import type { Session } from '../session/session';
 import { FileError, UsageError } from '../support/errors';
 import { assetResponse } from './assets';
-import { THEME_SCHEMA } from './preferences';
-import { OPEN_SCHEMA, QUERY_SCHEMAS, REPORT_SCHEMA } from './schemas';
-import type { QueryName } from './types';
+import { DECODING_SCHEMA, HABITS_SCHEMA, THEME_SCHEMA } from './preferences';
+import { ACTION_SCHEMAS, EXPORT_SCHEMA, OPEN_SCHEMA, QUERY_SCHEMAS, REPORT_SCHEMA } from './schemas';
 import type { Workspace } from './workspace';
 
 export type Handler = (request: Request) => Response | Promise<Response>;
@@ -33,6 +33,33 @@ function errorResponse(error: Error, context: Context): Response {
   return context.json({ error: `Spindrift hit an internal error: ${error.message}` }, 500);
 }
 
+/** The first piece is fetched before the response starts, so that a refusal is a message and not a broken file. */
+async function exportedCapture(session: Session, params: object): Promise<ReadableStream<Uint8Array>> {
+  const ticket = Number(await session.call('startExport', params));
+  const nextPiece = (): Promise<Uint8Array> => session.call<Uint8Array>('continueExport', { ticket });
+  const first = await nextPiece();
+  return new ReadableStream({
+    start: (controller) => controller.enqueue(first),
+    async pull(controller) {
+      const piece = await nextPiece();
+      if (piece.length > 0) controller.enqueue(piece);
+      else controller.close();
+    },
+    cancel: () =>
+      session.call('stop', { task: 'export' }).then(
+        () => {},
+        () => {},
+      ),
+  });
+}
+
+const UPLOAD_SCHEMA = z.object({
+  name: z.string().min(1).max(255),
+  /** Several files that open as one come in turn, counted from 0. */
+  index: z.coerce.number().int().min(0).default(0),
+  count: z.coerce.number().int().min(1).default(1),
+});
+
 /** The whole app as one web-standard handler. Electron's private scheme and `serve` both call it. */
 export function createHandler(workspace: Workspace): Handler {
   function sessionOf(context: Context): Session {
@@ -44,6 +71,17 @@ export function createHandler(workspace: Workspace): Handler {
   async function thenState(context: Context, action: Promise<void> | void): Promise<Response> {
     await action;
     return context.json(workspace.state());
+  }
+
+  async function callSession(
+    context: Context,
+    schemas: Readonly<Record<string, z.ZodType<object>>>,
+    input: unknown,
+  ): Promise<Response> {
+    const name = context.req.param('name')!;
+    if (!Object.hasOwn(schemas, name)) return context.notFound();
+    const json = await sessionOf(context).call(name as Call['name'], parse(schemas[name], input));
+    return context.body(json, 200, { 'Content-Type': 'application/json' });
   }
 
   const app = new Hono()
@@ -59,11 +97,8 @@ export function createHandler(workspace: Workspace): Handler {
       thenState(context, workspace.openKnown(parse(OPEN_SCHEMA, await bodyOf(context)))),
     )
     .post('/api/upload', (context) => {
-      const { name } = parse(z.object({ name: z.string().min(1).max(255) }), context.req.query());
-      return thenState(
-        context,
-        workspace.openUpload(name, (context.req.raw.body ?? new Blob().stream()) as ReadableStream),
-      );
+      const body = (context.req.raw.body ?? new Blob().stream()) as NodeStream;
+      return thenState(context, workspace.openUpload(parse(UPLOAD_SCHEMA, context.req.query()), body));
     })
     .post('/api/close', (context) => thenState(context, workspace.close()))
     .post('/api/theme', async (context) =>
@@ -72,24 +107,26 @@ export function createHandler(workspace: Workspace): Handler {
         workspace.preferences.update(parse(z.object({ theme: THEME_SCHEMA }), await bodyOf(context))),
       ),
     )
-    .post('/api/captures/:id/cancel', async (context) => {
-      await sessionOf(context).call('cancel', {});
-      return context.json(null);
+    .post('/api/habits', async (context) =>
+      thenState(context, workspace.preferences.update(parse(HABITS_SCHEMA, await bodyOf(context)))),
+    )
+    .post('/api/decoding', async (context) =>
+      thenState(context, workspace.changeDecoding(parse(DECODING_SCHEMA, await bodyOf(context)))),
+    )
+    .post('/api/captures/:id/export', async (context) => {
+      const stream = await exportedCapture(sessionOf(context), parse(EXPORT_SCHEMA, await bodyOf(context)));
+      return context.body(stream, 200, { 'Content-Type': 'application/octet-stream' });
     })
     .get('/api/captures/:id/report', async (context) => {
       const params = parse(REPORT_SCHEMA, context.req.query());
       const text = await sessionOf(context).call('report', params);
       return context.body(text, 200, { 'Content-Type': `${MEDIA_TYPES[params.format]}; charset=utf-8` });
     })
-    .get('/api/captures/:id/:query', async (context) => {
-      const name = context.req.param('query') as QueryName;
-      if (!Object.hasOwn(QUERY_SCHEMAS, name)) return context.notFound();
-      const json = await sessionOf(context).call(
-        name,
-        parse<object>(QUERY_SCHEMAS[name], context.req.query()),
-      );
-      return context.body(json, 200, { 'Content-Type': 'application/json' });
-    })
+    .get('/api/captures/:id/:name', (context) => callSession(context, QUERY_SCHEMAS, context.req.query()))
+    // A query may be posted too, as a list of filters is too long for an address.
+    .post('/api/captures/:id/:name', async (context) =>
+      callSession(context, { ...QUERY_SCHEMAS, ...ACTION_SCHEMAS }, (await bodyOf(context)) ?? {}),
+    )
     .get('*', async (context) => (await assetResponse(context.req.path)) ?? context.notFound())
     .notFound((context) => context.json({ error: 'There is nothing at this address.' }, 404))
     .onError(errorResponse);

@@ -23,6 +23,23 @@ test.each([
   expect(new Preferences(folder.path).read()).toMatchObject({ theme: 'dark', recent: ['/data/größe.pcap'] });
 });
 
+test('every key of version 1 is read whole, and survives a change', () => {
+  const stored = {
+    version: 1,
+    filterHistory: ['udp'],
+    savedFilters: [{ name: 'NACKs', filter: 'uet.pds.type == 10' }],
+    columns: [{ title: 'PSN', field: 'uet.pds.psn', width: 90 }],
+    colouring: [{ name: 'UDP', filter: 'udp', colour: 'teal', enabled: false }],
+    timeFormat: 'deltaDisplayed',
+    graphs: [{ filter: '', measure: 'average', field: 'frame.len' }],
+    settings: ['uet.has_crc:on'],
+    decodeAs: ['udp.port==4791,uet'],
+  };
+  writeFileSync(path, JSON.stringify(stored));
+  new Preferences(folder.path).addRecent('/a');
+  expect(new Preferences(folder.path).read()).toMatchObject(stored);
+});
+
 test('keys of a later release survive a change', () => {
   writeFileSync(path, '{"version":1,"later":[1]}');
   new Preferences(folder.path).update({ theme: 'light' });

@@ -1,84 +1,61 @@
-import { mkdirSync, readFileSync, renameSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
-import { writeAtomically } from '../support/atomic-write';
-import { errorCode, reasonOf } from '../support/errors';
+import { GRAPH_MEASURES, type GraphMeasure } from '../../display/graph';
+import { RULE_COLOURS, TIME_FORMATS, type TimeFormat } from '../../display/packet-list';
+import { StoredFile } from '../support/stored-file';
 
 const FORMAT_VERSION = 1;
 const MAX_RECENT_FILES = 10;
 
 export const THEME_SCHEMA = z.enum(['system', 'light', 'dark']);
+export const TIME_FORMAT_SCHEMA = z.enum(Object.keys(TIME_FORMATS) as TimeFormat[]);
+export const GRAPH_SCHEMA = z.object({
+  filter: z.string(),
+  measure: z.enum(Object.keys(GRAPH_MEASURES) as GraphMeasure[]),
+  field: z.string(),
+});
 
-/** Loose, so that keys which a later release adds survive being rewritten by this one. */
-const FILE_SCHEMA = z.looseObject({
+/** What the page may change. A key stays absent until the user chooses, so that better defaults reach them. */
+export const HABITS_SCHEMA = z
+  .object({
+    filterHistory: z.array(z.string()),
+    savedFilters: z.array(z.looseObject({ name: z.string(), filter: z.string() })),
+    columns: z
+      .array(z.looseObject({ title: z.string(), field: z.string(), width: z.number().positive().optional() }))
+      .min(1),
+    colouring: z.array(
+      z.looseObject({
+        name: z.string(),
+        filter: z.string(),
+        colour: z.enum(RULE_COLOURS),
+        enabled: z.boolean(),
+      }),
+    ),
+    timeFormat: TIME_FORMAT_SCHEMA,
+    graphs: z.array(GRAPH_SCHEMA.loose()),
+  })
+  .partial();
+
+/** As `-o` and `-d` take them. */
+export const DECODING_SCHEMA = z
+  .object({ settings: z.array(z.string()), decodeAs: z.array(z.string()) })
+  .partial();
+
+const schema = z.looseObject({
   version: z.literal(FORMAT_VERSION),
   theme: THEME_SCHEMA.default('system'),
   recent: z.array(z.string()).default([]),
+  ...HABITS_SCHEMA.shape,
+  ...DECODING_SCHEMA.shape,
 });
-type Stored = z.output<typeof FILE_SCHEMA>;
 
-/** What the app remembers between runs. The file is read anew each time, as several copies of the app may share it. */
-export class Preferences {
-  /** Why the file is not in use, or what became of it. */
-  notice: string | null = null;
-  private readonly path: string;
-  private stored: Stored = FILE_SCHEMA.parse({ version: FORMAT_VERSION });
-  private usesFile = true;
-
+/** What the app remembers between runs. */
+export class Preferences extends StoredFile<z.output<typeof schema>> {
   constructor(folder: string) {
-    this.path = join(folder, 'preferences.json');
-  }
-
-  read(): Stored {
-    try {
-      if (this.usesFile) this.load();
-    } catch (error) {
-      if (errorCode(error) !== 'ENOENT')
-        this.leaveFileAlone(`${this.path} cannot be read: ${reasonOf(error)}.`);
-    }
-    return this.stored;
-  }
-
-  update(change: Partial<Stored>): void {
-    this.stored = { ...this.read(), ...change };
-    if (!this.usesFile) return;
-    try {
-      mkdirSync(dirname(this.path), { recursive: true });
-      writeAtomically(this.path, [`${JSON.stringify(this.stored, null, 2)}\n`]);
-    } catch (error) {
-      this.leaveFileAlone(`${this.path} cannot be written (${reasonOf(error)}).`);
-    }
+    super(join(folder, 'preferences.json'), { noun: 'preferences', version: FORMAT_VERSION, schema });
   }
 
   addRecent(path: string): void {
     this.update({ recent: [...new Set([path, ...this.read().recent])].slice(0, MAX_RECENT_FILES) });
-  }
-
-  private load(): void {
-    const content = parseJson(readFileSync(this.path));
-    const parsed = FILE_SCHEMA.safeParse(content);
-    if (parsed.success) this.stored = parsed.data;
-    else if (z.object({ version: z.number().gt(FORMAT_VERSION) }).safeParse(content).success) {
-      this.leaveFileAlone(`${this.path} was written by a newer Spindrift.`);
-    } else {
-      const aside = `${this.path}.damaged-${Date.now()}`;
-      renameSync(this.path, aside);
-      this.notice = `The preferences file was damaged. It was kept as ${aside}, and a new one will be started.`;
-    }
-  }
-
-  private leaveFileAlone(reason: string): void {
-    this.usesFile = false;
-    this.notice = `${reason} Preferences will not be saved.`;
-  }
-}
-
-/** An editor on Windows may have added a byte-order mark, or saved the file as UTF-16. */
-function parseJson(bytes: Uint8Array): unknown {
-  const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
-  try {
-    return JSON.parse(new TextDecoder(encoding).decode(bytes));
-  } catch {
-    return undefined;
   }
 }

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { MAX_GRAPHS } from '../../display/graph';
 import { ENTROPY_ORDERS } from '../figures/entropy';
 import { FLOW_KEYS } from '../report/csv-columns';
 import { REPORT_FORMATS } from '../report/formats';
+import { GRAPH_SCHEMA, TIME_FORMAT_SCHEMA } from './preferences';
 
 /** Replies stay about a screen in size. */
 const MAX_PAGE_ROWS = 500;
@@ -15,6 +17,19 @@ const flag = z.union([z.boolean(), z.stringbool()]);
 const time = number.min(-MAX_TIME_NS).max(MAX_TIME_NS);
 const page = { start: number.int().min(0), count: number.int().min(0).max(MAX_PAGE_ROWS) };
 const order = z.enum(ENTROPY_ORDERS).default('value');
+
+const direction = number.pipe(z.literal([1, -1]));
+const cells = { fields: z.array(z.string()).default([]), time: TIME_FORMAT_SCHEMA.default('relative') };
+/** Rows of the packet list, both ends included. */
+const rows = { first: number.int().min(0), last: number.int().min(0) };
+
+const frames = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(['all', 'displayed', 'marked']) }),
+  z.object({ kind: z.literal('rows'), ...rows }),
+  z.object({ kind: z.literal('range'), text: z.string() }),
+  z.object({ kind: z.literal('flow'), flow: id }),
+]);
+export type FrameChoice = z.output<typeof frames>;
 
 const view = z
   .object({ startNs: time, endNs: time, pixels: number.int().min(1).max(MAX_PIXELS) })
@@ -36,14 +51,58 @@ export const QUERY_SCHEMAS = {
   entropy: z.object({ ...page, flow: id, order }),
   ladder: z.object({ ...page, flow: id, folded: flag }),
   ladderRow: z.object({ flow: id, folded: flag, frame: id }),
-  packets: z.object({ ...page, flow: id.optional() }),
+  packets: z.object({ ...page, ...cells, flow: id.optional(), colouring: z.array(z.string()).default([]) }),
   packet: z.object({ frame: id }),
+  rowsAsText: z.object({ ...rows, ...cells, titles: z.array(z.string()), format: z.enum(['text', 'csv']) }),
+  neighbour: z.object({
+    frame: id.optional(),
+    by: direction,
+    among: z.enum(['displayed', 'flow', 'marked']),
+  }),
+  countFrames: z.object({ frames }),
+  checkFilter: z.object({ text: z.string(), isField: flag.default(false) }),
+  completions: z.object({ text: z.string(), cursor: number.int().min(0) }),
+  decoding: z.object({}),
+  properties: z.object({}),
+  statisticRows: z.object({ ...page, sort: number.int().min(0).optional(), descending: flag.default(false) }),
+  graphTracks: view,
 };
+
+export const TASKS = ['filter', 'sort', 'find', 'statistics', 'export'] as const;
+
+/** What changes how an open capture is shown, or takes long. A task answers when it is done, or null if it was stopped. */
+export const ACTION_SCHEMAS = {
+  cancel: z.object({}),
+  stop: z.object({ task: z.enum(TASKS) }),
+  filter: z.object({ text: z.string() }),
+  sort: z.object({ field: z.string(), descending: flag, time: cells.time }),
+  find: z.object({
+    text: z.string().min(1),
+    kind: z.enum(['filter', 'hex', 'string']),
+    within: z.enum(['list', 'details', 'bytes']).default('bytes'),
+    matchCase: flag.default(false),
+    after: id.optional(),
+    by: direction,
+  }),
+  annotate: z.object({
+    frames,
+    marked: flag.optional(),
+    isReference: flag.optional(),
+    comments: z.array(z.string().max(16_000)).max(64).optional(),
+  }),
+  tally: z.object({
+    table: z.enum(['protocols', 'endpoints', 'conversations', 'expert']),
+    level: z.enum(['eth', 'ip', 'ipv6', 'tcp', 'udp']).default('ip'),
+  }),
+  graph: z.object({ graphs: z.array(GRAPH_SCHEMA).max(MAX_GRAPHS) }),
+};
+
+export const EXPORT_SCHEMA = z.object({ frames, format: z.enum(['pcap', 'pcapng']) });
 
 export const REPORT_SCHEMA = z.object({ format: z.enum(REPORT_FORMATS), flow: id.optional() });
 
 export const OPEN_SCHEMA = z.union([
   z.object({ sample: z.string() }),
   z.object({ recent: z.string() }),
-  z.object({ again: z.literal(true) }),
+  z.object({ again: z.literal(true), follow: z.boolean().optional() }),
 ]);

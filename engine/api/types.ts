@@ -1,6 +1,8 @@
 /** Everything that crosses between the engine and the renderer. */
 import type { z } from 'zod';
 import type { Severity } from '../../dissectors/core/field';
+import type { Graph } from '../../display/graph';
+import type { ColouringRule, ListColumn, TimeFormat } from '../../display/packet-list';
 import type { TimeWindow, Track } from '../../display/track';
 import type {
   CaptureSummary,
@@ -13,11 +15,26 @@ import type { Phase } from '../index/capture';
 import type { PacketRow } from '../packets/inspector';
 import type { Rung } from '../plots/ladder';
 import type { Fact } from '../prose/facts';
-import type { OPEN_SCHEMA, QUERY_SCHEMAS } from './schemas';
+import type { Completions, FilterProblem } from '../filter';
+import type { DecodingOptions } from '../session/decoding';
+import type { Properties } from '../session/properties';
+import type { StatisticColumn, StatisticRow } from '../session/statistic-tables';
+import type { ACTION_SCHEMAS, OPEN_SCHEMA, QUERY_SCHEMAS, TASKS } from './schemas';
 
 export type { EntropyOrder } from '../figures/entropy';
 export type { ReportFormat } from '../report/formats';
-export type { EntropySummary, Fact, FlowSummary, PacketRow, Rung };
+export type { FrameChoice } from './schemas';
+export type {
+  DecodingOptions,
+  EntropySummary,
+  Fact,
+  FilterProblem,
+  FlowSummary,
+  PacketRow,
+  Rung,
+  StatisticColumn,
+  StatisticRow,
+};
 
 export interface Page<Row> {
   readonly total: number;
@@ -28,10 +45,54 @@ export interface CaptureStatus {
   readonly phase: Phase;
   /** Changes whenever any other answer may have. */
   readonly revision: string;
+  readonly isFollowing: boolean;
   readonly bytesRead: number;
   readonly summary: CaptureSummary;
   readonly facts: Fact[];
   readonly extent: TimeWindow;
+  readonly display: DisplayStatus;
+  readonly tasks: readonly TaskProgress[];
+  /** About plugins, stored settings and annotations. */
+  readonly problems: readonly string[];
+}
+
+export type TaskName = (typeof TASKS)[number];
+
+export interface TaskProgress {
+  readonly name: TaskName;
+  readonly done: number;
+  readonly total: number;
+}
+
+export interface DisplayStatus {
+  /** Empty when every packet is displayed. */
+  readonly filter: string;
+  readonly frames: number;
+  readonly flows: number;
+  readonly marked: number;
+  /** The last frame that the filter saw, if it was stopped before the end. */
+  readonly stoppedAt: number | null;
+  readonly sort: { readonly field: string; readonly descending: boolean };
+  /** Changes when statistics must be counted anew. */
+  readonly edition: string;
+}
+
+export interface ListRow extends PacketRow {
+  /** One for each field asked for. */
+  readonly cells: string[];
+  /** The index of the first colouring filter that matches. */
+  readonly rule: number | null;
+  readonly marked: boolean;
+  readonly hasComment: boolean;
+}
+
+export interface Found {
+  /** Null if no displayed packet matches. */
+  readonly frame: number | null;
+  readonly wrapped?: boolean;
+  /** Where in the packet: a byte of the frame, or a line of the tree. */
+  readonly offset?: number;
+  readonly label?: string;
 }
 
 export interface FlowRow {
@@ -53,6 +114,12 @@ export interface FlowDetail {
   readonly hasEpisodes: boolean;
   readonly hasMessages: boolean;
   readonly hasEntropy: boolean;
+  /** What the display filter leaves of the flow. */
+  readonly displayed: {
+    readonly packets: number;
+    readonly episodes: number;
+    readonly messages: number;
+  } | null;
 }
 
 export interface EpisodeRow extends EpisodeSummary {
@@ -66,7 +133,13 @@ export interface MessageRow extends MessageSummary {
 export interface FieldNode {
   /** The filter name. */
   readonly name: string;
+  readonly title: string;
   readonly label: string;
+  /** As `-T fields` prints it; absent for bytes, which the buffer holds. */
+  readonly value?: string;
+  /** Selects the packets with this value. */
+  readonly filter?: string;
+  readonly isNumeric: boolean;
   readonly buffer: number;
   readonly start: number;
   readonly length: number;
@@ -79,6 +152,11 @@ export interface FieldNode {
 export interface PacketDetail {
   readonly frame: number;
   readonly timeNs: number | null;
+  /** In the packet list; null if the filter hides it. */
+  readonly row: number | null;
+  readonly marked: boolean;
+  readonly isReference: boolean;
+  readonly comments: readonly string[];
   readonly tree: FieldNode[];
   readonly buffers: { readonly title: string; readonly base64: string }[];
   /** Where the packet stands in its flow; null if it is in none. */
@@ -105,9 +183,33 @@ export interface QueryResults {
   entropy: Page<EntropySummary>;
   ladder: Page<Rung>;
   ladderRow: number;
-  packets: Page<PacketRow>;
+  packets: Page<ListRow>;
   packet: PacketDetail;
+  rowsAsText: { readonly text: string };
+  neighbour: number | null;
+  countFrames: number;
+  checkFilter: FilterProblem | null;
+  completions: Completions;
+  decoding: DecodingOptions;
+  properties: Properties;
+  statisticRows: Page<StatisticRow>;
+  graphTracks: Track[];
 }
+
+export interface ActionResults {
+  cancel: null;
+  stop: null;
+  filter: null;
+  sort: null;
+  find: Found | null;
+  annotate: null;
+  tally: { readonly columns: StatisticColumn[]; readonly total: number } | null;
+  graph: true | null;
+}
+
+export type ActionName = keyof ActionResults;
+export type ActionInput<Name extends ActionName> = z.input<(typeof ACTION_SCHEMAS)[Name]>;
+export type ActionParams<Name extends ActionName> = z.output<(typeof ACTION_SCHEMAS)[Name]>;
 
 export type QueryName = keyof QueryResults;
 export type QueryInput<Name extends QueryName> = z.input<(typeof QUERY_SCHEMAS)[Name]>;
@@ -122,13 +224,36 @@ export interface Sample {
   readonly story: string;
 }
 
+export interface SavedFilter {
+  readonly name: string;
+  readonly filter: string;
+}
+
+/** The choices that outlast a capture. */
+export interface Habits {
+  readonly filterHistory: readonly string[];
+  readonly savedFilters: readonly SavedFilter[];
+  readonly columns: readonly ListColumn[];
+  readonly colouring: readonly ColouringRule[];
+  readonly timeFormat: TimeFormat;
+  readonly graphs: readonly Graph[];
+}
+
 export interface AppState {
   readonly version: string;
   readonly theme: ThemeChoice;
+  readonly habits: Partial<Habits>;
   readonly samples: readonly Sample[];
   readonly recent: readonly { readonly path: string; readonly name: string; readonly folder: string }[];
   /** Each opening gets a new id, so that a late request never reaches the wrong capture. */
-  readonly capture: { readonly id: number; readonly name: string; readonly synthetic: boolean } | null;
+  readonly capture: {
+    readonly id: number;
+    /** Stays the same when the same files are read again. */
+    readonly originId: number;
+    readonly name: string;
+    readonly synthetic: boolean;
+    readonly canFollow: boolean;
+  } | null;
   /** About the app itself, such as a preferences file that could not be read. */
   readonly notice: string | null;
 }
@@ -141,7 +266,7 @@ export type DesktopCommand =
 /** What the Electron preload adds to the page. Under `serve` there is none. */
 export interface DesktopBridge {
   chooseFile(): void;
-  openDropped(file: File): void;
+  openDropped(files: File[]): void;
   /** Call once: commands are held back until the page listens. */
   onCommand(listener: (command: DesktopCommand) => void): void;
 }

@@ -1,50 +1,69 @@
-import { createWriteStream, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import type { ReadableStream } from 'node:stream/web';
+import type { Decoding } from '../decoding';
 import { Session } from '../session/session';
-import { FileError, reasonOf, UsageError } from '../support/errors';
+import { UsageError } from '../support/errors';
 import { configFolder, SAMPLES_FOLDER } from '../support/paths';
 import { VERSION } from '../support/version';
-import { Preferences } from './preferences';
+import { HABITS_SCHEMA, Preferences } from './preferences';
 import type { AppState, OpenRequest, Sample } from './types';
+import { Uploads } from './uploads';
 
 interface Origin {
-  readonly path: string;
+  readonly paths: readonly string[];
   readonly name: string;
-  readonly kind: 'file' | 'sample' | 'upload';
+  readonly kind: 'file' | 'sample' | 'upload' | 'pipe';
+  readonly originId?: number;
 }
+
+interface Current extends Origin {
+  readonly id: number;
+  readonly originId: number;
+  readonly session: Session;
+}
+
+const nameOfSet = (first: string, count: number): string =>
+  count === 1 ? first : `${first} and ${count - 1} more`;
 
 /** The app's one open capture. It reads only files that the user chose: the page can never name a new path. */
 export class Workspace {
   readonly preferences: Preferences;
+  readonly uploads = new Uploads();
   private readonly samples = JSON.parse(
     readFileSync(join(SAMPLES_FOLDER, 'catalogue.json'), 'utf8'),
   ) as Sample[];
-  private current?: Origin & { readonly id: number; readonly session: Session };
+  private current?: Current;
   private lastId = 0;
-  private uploadFolder?: string;
-  private uploads = 0;
+  private arriving = { name: '', paths: [] as string[] };
+  private pipeIsOpen = false;
 
-  /** `settings` are as `-o` takes them, and apply to every capture that is opened. */
+  /** `given` comes from the command line, and applies to every capture that is opened. */
   constructor(
-    private readonly settings: readonly string[] = [],
-    preferencesFolder = configFolder(),
+    private given: Decoding = {},
+    private readonly folder = configFolder(),
   ) {
-    this.preferences = new Preferences(preferencesFolder);
+    this.preferences = new Preferences(folder);
   }
 
   state(): AppState {
-    const { theme, recent } = this.preferences.read();
+    const stored = this.preferences.read();
     const { current } = this;
     return {
       version: VERSION,
-      theme,
+      theme: stored.theme,
+      habits: HABITS_SCHEMA.parse(stored),
       samples: this.samples,
-      recent: recent.map((path) => ({ path, name: basename(path), folder: dirname(path) })),
-      capture: current ? { id: current.id, name: current.name, synthetic: current.kind === 'sample' } : null,
+      recent: stored.recent.map((path) => ({ path, name: basename(path), folder: dirname(path) })),
+      capture: current
+        ? {
+            id: current.id,
+            originId: current.originId,
+            name: current.name,
+            synthetic: current.kind === 'sample',
+            canFollow: current.kind === 'file' && current.paths.length === 1,
+          }
+        : null,
       notice: this.preferences.notice,
     };
   }
@@ -53,60 +72,101 @@ export class Workspace {
     return this.current?.id === id ? this.current.session : undefined;
   }
 
-  /** For a path from the command line, a native dialog or a drop. */
-  async openFile(path: string): Promise<void> {
-    await this.open({ path: resolve(path), name: basename(path), kind: 'file' });
-    this.preferences.addRecent(resolve(path));
+  /** For paths from the command line, a native dialog or a drop. Several open as one. */
+  async openFiles(given: readonly string[], follow = false): Promise<void> {
+    const paths = given.map((path) => resolve(path));
+    await this.open({ paths, name: nameOfSet(basename(paths[0]), paths.length), kind: 'file' }, follow);
+    if (paths.length === 1) this.preferences.addRecent(paths[0]);
+  }
+
+  /** `path` is the file that a pipe is being copied to, until `finished`. */
+  async openPipe(name: string, path: string, finished: Promise<void>): Promise<void> {
+    this.pipeIsOpen = true;
+    await this.open({ paths: [path], name, kind: 'pipe' }, true);
+    const stopFollowing = async (): Promise<void> => {
+      this.pipeIsOpen = false;
+      if (this.current?.kind === 'pipe') await this.current.session.call('stopFollowing', {}).catch(() => {});
+    };
+    void finished.then(stopFollowing, stopFollowing);
   }
 
   async openKnown(request: OpenRequest): Promise<void> {
-    if ('sample' in request && this.samples.some(({ file }) => file === request.sample)) {
-      return this.open({ path: join(SAMPLES_FOLDER, request.sample), name: request.sample, kind: 'sample' });
-    }
+    if ('sample' in request && this.samples.some(({ file }) => file === request.sample))
+      return this.open({
+        paths: [join(SAMPLES_FOLDER, request.sample)],
+        name: request.sample,
+        kind: 'sample',
+      });
     if ('recent' in request && this.preferences.read().recent.includes(request.recent))
-      return this.openFile(request.recent);
-    if ('again' in request && this.current) return this.open(this.current);
+      return this.openFiles([request.recent]);
+    if ('again' in request && this.current) return this.reopen(this.current, request.follow);
     throw new UsageError('That is not a sample or a recently opened file.');
   }
 
-  /** A browser gives a file's bytes but not its path, so they are copied to a private folder. */
-  async openUpload(name: string, body: ReadableStream): Promise<void> {
-    let path = '';
-    try {
-      this.uploadFolder ??= mkdtempSync(join(tmpdir(), 'spindrift-'));
-      path = join(this.uploadFolder, String(++this.uploads));
-      await pipeline(Readable.fromWeb(body), createWriteStream(path));
-      await this.open({ path, name, kind: 'upload' });
-    } catch (error) {
-      if (path) rmSync(path, { force: true });
-      throw error instanceof FileError
-        ? error
-        : new FileError(`Cannot make a working copy of ${name}: ${reasonOf(error)}.`);
+  async openUpload(
+    part: { name: string; index: number; count: number },
+    body: ReadableStream,
+  ): Promise<void> {
+    if (part.index === 0) {
+      this.uploads.remove(this.arriving.paths);
+      this.arriving = { name: nameOfSet(part.name, part.count), paths: [] };
     }
+    const { name, paths } = this.arriving;
+    paths.push(await this.uploads.receive(part.name, body));
+    if (part.index + 1 < part.count) return;
+    this.arriving = { name: '', paths: [] };
+    await this.open({ paths, name, kind: 'upload' }).catch((error: unknown) => {
+      this.uploads.remove(paths);
+      throw error;
+    });
+  }
+
+  /** The dialogs start from the values in force, so their lists replace the command line's as well as the stored ones. */
+  async changeDecoding(change: Pick<Decoding, 'settings' | 'decodeAs'>): Promise<void> {
+    const { current } = this;
+    if (!current) throw new UsageError('Open a capture first.');
+    const kept = JSON.parse(await current.session.call('checkDecoding', change)) as Record<
+      keyof typeof change,
+      string[]
+    >;
+    for (const key of ['settings', 'decodeAs'] as const) {
+      if (!change[key]) continue;
+      this.preferences.update({ [key]: [...kept[key], ...change[key]] });
+      this.given = { ...this.given, [key]: [] };
+    }
+    await this.reopen(current);
   }
 
   async close(): Promise<void> {
     await this.replace(undefined);
   }
 
-  /** Removes the working copies. Synchronous, so that it can run as the process exits. */
-  removeUploads(): void {
-    if (this.uploadFolder) rmSync(this.uploadFolder, { recursive: true, force: true });
+  private async reopen(current: Current, follow?: boolean): Promise<void> {
+    const wasFollowing = (await current.session.call('isFollowing', {}).catch(() => '')) === 'true';
+    await this.open(current, current.kind === 'pipe' ? this.pipeIsOpen : (follow ?? wasFollowing));
   }
 
   /** A file that cannot be opened leaves the open one as it is. */
-  private async open({ path, name, kind }: Origin): Promise<void> {
+  private async open({ paths, name, kind, originId }: Origin, follow = false): Promise<void> {
     const id = ++this.lastId;
-    const session = await Session.open({ path, name, settings: this.settings });
+    const { settings, decodeAs } = this.preferences.read();
+    const session = await Session.open({
+      paths,
+      name,
+      follow,
+      given: this.given,
+      stored: { settings, decodeAs },
+      configFolder: this.folder,
+    });
     // Of two files opened in quick succession the later wins, whichever is ready first.
     if (id < (this.current?.id ?? 0)) await session.close();
-    else await this.replace({ id, path, name, kind, session });
+    else await this.replace({ id, originId: originId ?? id, paths, name, kind, session });
   }
 
-  private async replace(next: Workspace['current']): Promise<void> {
+  private async replace(next: Current | undefined): Promise<void> {
     const previous = this.current;
     this.current = next;
     await previous?.session.close();
-    if (previous?.kind === 'upload' && previous.path !== next?.path) rmSync(previous.path, { force: true });
+    if (previous?.kind === 'upload' && previous.paths !== next?.paths) this.uploads.remove(previous.paths);
   }
 }

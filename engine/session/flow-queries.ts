@@ -1,31 +1,40 @@
 import { windowAround } from '../../display/scale';
 import type { EpisodeRow, FlowDetail, FlowRow, MessageRow, QueryParams } from '../api/types';
-import { episodeSpan, recoveringSpans, summariseEpisode } from '../figures/episodes';
+import { episodesOf, episodeSpan, recoveringSpans, summariseEpisode } from '../figures/episodes';
 import type { Figures } from '../figures/figures';
 import { summariseFlow, worstFirst } from '../figures/flows';
-import { summariseMessage } from '../figures/messages';
+import { messagesOf, summariseMessage } from '../figures/messages';
 import type { FlowSummary } from '../figures/types';
 import type { Flow } from '../flows/flow';
 import { flowFacts, vantageFact } from '../prose/facts';
 import { describeDelivery, flowVerdict } from '../prose/verdict';
+import type { Display } from './display';
+import { compareCells } from './sorting';
 
 /** A timeline bar shows no more separate spells of recovery than this. */
 const BAR_SEGMENTS = 200;
 
-const inNaturalOrder = new Intl.Collator('en', { numeric: true });
-
-/** Flow ids in the order of the table. Unknown values go last in both directions. */
-export function sortFlows(figures: Figures, { sort, descending }: QueryParams<'flows'>): number[] {
-  const summaries = figures.model.flows.map((flow) => summariseFlow(figures, flow));
-  const compare = (a: FlowSummary, b: FlowSummary): number => {
-    if (sort === 'worst') return worstFirst(a, b);
-    const [first, second] = [a[sort], b[sort]];
-    if (first === null || second === null) return Number(first === null) - Number(second === null);
-    const order =
-      typeof first === 'number' ? first - Number(second) : inNaturalOrder.compare(first, String(second));
-    return descending ? -order : order;
-  };
+/** The ids of the displayed flows, in the order of the table. */
+export function sortFlows({ whole, flowIds }: Display, { sort, descending }: QueryParams<'flows'>): number[] {
+  const summaries = whole.model.flows
+    .filter(({ id }) => flowIds?.has(id) ?? true)
+    .map((flow) => summariseFlow(whole, flow));
+  const compare = (a: FlowSummary, b: FlowSummary): number =>
+    sort === 'worst' ? worstFirst(a, b) : compareCells(a[sort], b[sort], descending);
   return summaries.toSorted(compare).map((summary) => summary.id);
+}
+
+/** Those that have a displayed step. */
+export function displayedEpisodes(figures: Figures, flow: Flow): number[] {
+  const { shown, model } = figures;
+  if (!shown) return episodesOf(figures, flow);
+  return figures
+    .timeline(flow)
+    .remember(displayedEpisodes, () =>
+      episodesOf(figures, flow).filter((episode) =>
+        model.episodes.stepsOf(episode).some((frame) => shown.has(frame)),
+      ),
+    );
 }
 
 export function flowRow(figures: Figures, flow: Flow): FlowRow {
@@ -38,7 +47,7 @@ export function flowRow(figures: Figures, flow: Flow): FlowRow {
   };
 }
 
-export function flowDetail(figures: Figures, flow: Flow): FlowDetail {
+export function flowDetail({ whole: figures, shown }: Display, flow: Flow): FlowDetail {
   const summary = summariseFlow(figures, flow);
   const { delivery } = flow;
   return {
@@ -52,6 +61,13 @@ export function flowDetail(figures: Figures, flow: Flow): FlowDetail {
     hasEpisodes: delivery.reliable,
     hasMessages: delivery.hasMessages,
     hasEntropy: delivery.fabric,
+    displayed: shown.shown
+      ? {
+          packets: shown.timeline(flow).frames.length,
+          episodes: displayedEpisodes(shown, flow).length,
+          messages: messagesOf(shown, flow).length,
+        }
+      : null,
   };
 }
 

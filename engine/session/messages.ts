@@ -1,11 +1,16 @@
 /** What passes between a session and its worker thread. */
-import type { Commands } from './queries';
+import type { Decoding } from '../decoding';
+import type { Commands } from './commands';
 
 export interface WorkerInput {
-  readonly path: string;
+  readonly paths: readonly string[];
   readonly name: string;
-  /** As `-o` takes them. */
-  readonly settings: readonly string[];
+  readonly follow: boolean;
+  /** From the command line. It overrides `stored`, and a fault in it is an error. */
+  readonly given: Decoding;
+  /** From the preferences. What no longer applies, as after a plugin is removed, is passed over. */
+  readonly stored: Decoding;
+  readonly configFolder: string;
 }
 
 export interface Call {
@@ -19,7 +24,7 @@ export const OPENING = 0;
 
 export type FailureKind = 'usage' | 'file' | 'internal';
 
-/** The result is already text, ready to be a response's body. */
+/** The result is already text or bytes, ready to be a response's body. */
 export type Reply =
-  | { readonly id: number; readonly text: string }
+  | { readonly id: number; readonly body: string | Uint8Array }
   | { readonly id: number; readonly failure: FailureKind; readonly message: string };

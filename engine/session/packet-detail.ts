@@ -1,19 +1,26 @@
-import { labelOf, type TreeNode } from '../../dissectors/core/node';
+import { labelOf, printedValue, type TreeNode } from '../../dissectors/core/node';
 import { escapeControls } from '../../display/escape';
 import type { FieldNode, PacketDetail } from '../api/types';
-import { episodesOf } from '../figures/episodes';
 import type { Figures } from '../figures/figures';
 import { finiteOrNull } from '../figures/numbers';
 import { lowerBound } from '../figures/timeline';
+import { filterFor } from '../filter';
 import { Flag, Kind, kindOf } from '../flows/events';
 import { episodesOfFrame } from '../packets/analysis-nodes';
-import type { Inspector } from '../packets/inspector';
+import { isNumericField } from './field-names';
+import { displayedEpisodes } from './flow-queries';
+import { commentsOf } from './list-queries';
+import type { OpenCapture } from './open-capture';
 
 function toFieldNode(node: TreeNode): FieldNode {
   const { field, buffer, start, length } = node;
   return {
     name: field.name,
+    title: field.title,
     label: escapeControls(labelOf(node)),
+    value: node.value === undefined || node.value instanceof Uint8Array ? undefined : printedValue(node),
+    filter: filterFor(node),
+    isNumeric: isNumericField(field),
     buffer,
     start,
     length,
@@ -29,13 +36,14 @@ function placeOf(figures: Figures, frame: number): PacketDetail['place'] {
   if (!flow) return null;
   const flags = model.events.flags.get(frame);
   const episode = episodesOfFrame(model, flow, frame).at(-1);
+  const episodeRow = episode === undefined ? -1 : displayedEpisodes(figures, flow).indexOf(episode);
   const steps = episode === undefined ? [] : model.episodes.stepsOf(episode);
   return {
     flow: flow.id,
     row: lowerBound(figures.timeline(flow).frames, frame),
     sequence: flags & Flag.sequenced ? model.events.sequence.get(frame) : null,
     entropy: kindOf(flags) === Kind.data ? model.events.entropy.get(frame) : null,
-    episodeRow: episode === undefined ? null : lowerBound(episodesOf(figures, flow), episode),
+    episodeRow: episodeRow < 0 ? null : episodeRow,
     steps: steps
       .map((step) => ({
         frame: step,
@@ -46,13 +54,18 @@ function placeOf(figures: Figures, frame: number): PacketDetail['place'] {
   };
 }
 
-export function packetDetail(figures: Figures, inspector: Inspector, frame: number): PacketDetail {
-  const { tree, buffers } = inspector.dissect(figures, frame);
+export function packetDetail(open: OpenCapture, frame: number): PacketDetail {
+  const { annotations, frames } = open.capture;
+  const { tree, buffers } = open.inspector.dissect(open.display.whole, frame, open.display.before(frame));
   return {
     frame,
-    timeNs: finiteOrNull(figures.model.frames.timeNs.get(frame)),
+    timeNs: finiteOrNull(frames.timeNs.get(frame)),
+    row: open.listing.rowOf(frame),
+    marked: annotations.marked.has(frame),
+    isReference: annotations.timeReferences.has(frame),
+    comments: commentsOf(open, frame),
     tree: tree.map(toFieldNode),
     buffers: buffers.map(({ title, bytes }) => ({ title, base64: Buffer.from(bytes).toString('base64') })),
-    place: placeOf(figures, frame),
+    place: placeOf(open.display.shown, frame),
   };
 }

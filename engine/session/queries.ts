@@ -1,95 +1,97 @@
 import { windowAround } from '../../display/scale';
-import type { Page, QueryName, QueryParams, QueryResults } from '../api/types';
+import type { CaptureStatus, QueryName, QueryParams, QueryResults } from '../api/types';
 import { summariseCapture } from '../figures/capture';
 import { summariseEntropy } from '../figures/entropy';
-import { episodesOf } from '../figures/episodes';
-import { Figures } from '../figures/figures';
 import { messagesOf } from '../figures/messages';
-import type { Capture } from '../index/capture';
-import { Inspector } from '../packets/inspector';
+import { checkFilter, completionsAt } from '../filter';
+import type { Flow } from '../flows/flow';
 import { Ladder } from '../plots/ladder';
 import { captureTracks, flowTracks } from '../plots/tracks';
 import { captureFacts } from '../prose/facts';
-import type { ReportFormat } from '../report/formats';
-import { reportPieces } from '../report/report';
-import { episodeRow, flowDetail, flowRow, messageRow, sortFlows } from './flow-queries';
+import { checkFieldName } from './field-names';
+import { displayedEpisodes, episodeRow, flowDetail, flowRow, messageRow, sortFlows } from './flow-queries';
+import { chosenFrames } from './frame-choice';
+import { listRows, neighbourOf, rowsAsText } from './list-queries';
+import type { OpenCapture } from './open-capture';
 import { packetDetail } from './packet-detail';
+import { pageOf } from './page';
+import { propertiesOf } from './properties';
 
-export type Commands = { [Name in QueryName]: (params: QueryParams<Name>) => QueryResults[Name] } & {
-  report(params: { format: ReportFormat; flow?: number }): string;
-  cancel(params: object): null;
-};
+export type Queries = { [Name in QueryName]: (params: QueryParams<Name>) => QueryResults[Name] };
 
-function pageOf<Row>(
-  { start, count }: { start: number; count: number },
-  total: number,
-  rowAt: (index: number) => Row,
-): Page<Row> {
-  const length = Math.min(count, total - start);
-  return { total, rows: Array.from({ length }, (_, offset) => rowAt(start + offset)) };
+/** A capture that is followed has its statistics counted again after this much growth. */
+const RECOUNT_GROWTH = 1.02;
+
+function statusOf({ capture, display, listing, tasks, problems, isFollowing }: OpenCapture): CaptureStatus {
+  const summary = summariseCapture(display.whole);
+  const { phase, bytesRead, frames } = capture;
+  const { progress } = display;
+  return {
+    phase,
+    revision: `${display.revision}-${listing.edition}-${tasks.finished}`,
+    isFollowing,
+    bytesRead,
+    summary,
+    facts: captureFacts(summary),
+    extent: windowAround(frames.earliestNs, frames.latestNs),
+    display: {
+      filter: display.text,
+      frames: listing.count,
+      flows: display.flowIds?.size ?? summary.flows,
+      marked: capture.annotations.marked.size,
+      stoppedAt: display.stoppedAt,
+      sort: listing.sort,
+      edition: `${display.edition} ${isFollowing && Math.floor(Math.log(frames.count) / Math.log(RECOUNT_GROWTH))}`,
+    },
+    tasks: [...(progress ? [progress] : []), ...tasks.progress],
+    problems,
+  };
 }
 
-/** All that can be asked of an open capture, while it is being indexed and after. */
-export function createCommands(capture: Capture): Commands {
-  const inspector = new Inspector(capture);
-  let latest = new Figures(capture);
+/** What can be asked of an open capture at any time, and is answered at once. */
+export function createQueries(open: OpenCapture): Omit<Queries, 'statisticRows' | 'graphTracks'> {
+  const { capture, catalogue, display } = open;
   let flowOrder: { key: string; ids: number[] } | undefined;
-
-  function current(): Figures {
-    if (latest.revision !== capture.revision) latest = new Figures(capture);
-    return latest;
-  }
-
-  const ladderOf = (flow: number, folded: boolean): Ladder =>
-    new Ladder(current(), current().requireFlow(flow), folded);
+  const flowOf = (params: { flow: number }): Flow => display.whole.requireFlow(params.flow);
+  const ladderOf = (params: { flow: number; folded: boolean }): Ladder =>
+    new Ladder(display.shown, flowOf(params), params.folded);
 
   return {
-    status() {
-      const summary = summariseCapture(current());
-      const { phase, revision, bytesRead, frames } = capture;
-      const extent = windowAround(frames.earliestNs, frames.latestNs);
-      return { phase, revision, bytesRead, summary, facts: captureFacts(summary), extent };
-    },
-    captureTracks: (view) => captureTracks(current(), view),
+    status: () => statusOf(open),
+    captureTracks: (view) => captureTracks(display.shown, view),
     flows(params) {
-      const key = `${capture.revision} ${params.sort} ${params.descending}`;
-      if (flowOrder?.key !== key) flowOrder = { key, ids: sortFlows(current(), params) };
+      const key = `${capture.revision} ${display.edition} ${display.flowIds?.size} ${params.sort} ${params.descending}`;
+      if (flowOrder?.key !== key) flowOrder = { key, ids: sortFlows(display, params) };
       const { ids } = flowOrder;
-      return pageOf(params, ids.length, (index) => flowRow(current(), capture.model.flow(ids[index])));
+      return pageOf(params, ids.length, (index) => flowRow(display.whole, capture.model.flow(ids[index])));
     },
-    flow: ({ flow }) => flowDetail(current(), current().requireFlow(flow)),
-    flowTracks: ({ flow, order, ...view }) => flowTracks(current(), current().requireFlow(flow), view, order),
+    flow: (params) => flowDetail(display, flowOf(params)),
+    flowTracks: ({ flow, order, ...view }) => flowTracks(display.shown, flowOf({ flow }), view, order),
     episodes(params) {
-      const episodes = episodesOf(current(), current().requireFlow(params.flow));
-      return pageOf(params, episodes.length, (index) => episodeRow(current(), episodes[index]));
+      const episodes = displayedEpisodes(display.shown, flowOf(params));
+      return pageOf(params, episodes.length, (index) => episodeRow(display.whole, episodes[index]));
     },
     messages(params) {
-      const messages = messagesOf(current(), current().requireFlow(params.flow));
-      return pageOf(params, messages.length, (index) => messageRow(current(), messages[index]));
+      const messages = messagesOf(display.shown, flowOf(params));
+      return pageOf(params, messages.length, (index) => messageRow(display.whole, messages[index]));
     },
     entropy(params) {
-      const rows = summariseEntropy(current(), current().requireFlow(params.flow), params.order);
+      const rows = summariseEntropy(display.shown, flowOf(params), params.order);
       return pageOf(params, rows.length, (index) => rows[index]);
     },
     ladder(params) {
-      const ladder = ladderOf(params.flow, params.folded);
+      const ladder = ladderOf(params);
       return pageOf(params, ladder.length, (row) => ladder.rung(row));
     },
-    ladderRow: ({ flow, folded, frame }) => ladderOf(flow, folded).rowOf(frame),
-    packets(params) {
-      if (params.flow === undefined)
-        return pageOf(params, capture.frames.count, (index) => inspector.row(index + 1));
-      const { frames } = current().timeline(current().requireFlow(params.flow));
-      return pageOf(params, frames.length, (index) => inspector.row(frames[index]));
-    },
-    packet: ({ frame }) => packetDetail(current(), inspector, frame),
-    report: ({ format, flow }) =>
-      [...reportPieces(current(), format, flow === undefined ? undefined : current().requireFlow(flow))].join(
-        '',
-      ),
-    cancel() {
-      capture.cancel();
-      return null;
-    },
+    ladderRow: (params) => ladderOf(params).rowOf(params.frame),
+    packets: (params) => listRows(open, params),
+    packet: ({ frame }) => packetDetail(open, frame),
+    rowsAsText: (params) => ({ text: rowsAsText(open, params) }),
+    neighbour: (params) => neighbourOf(open, params),
+    countFrames: ({ frames }) => chosenFrames(open, frames).count,
+    checkFilter: ({ text, isField }) => (isField ? checkFieldName : checkFilter)(text, catalogue),
+    completions: ({ text, cursor }) => completionsAt(text, cursor, catalogue),
+    decoding: () => open.decoding.options(),
+    properties: () => propertiesOf(open),
   };
 }

@@ -7,7 +7,10 @@ const ERRORS = { usage: UsageError, file: FileError, internal: Error } as const;
 
 /** A capture that is open on its own worker thread. Closing it returns all its memory at once. */
 export class Session {
-  private readonly waiting = new Map<number, { resolve(text: string): void; reject(error: Error): void }>();
+  private readonly waiting = new Map<
+    number,
+    { resolve(body: string | Uint8Array): void; reject(error: Error): void }
+  >();
   private lastId = OPENING;
   private ended?: Error;
 
@@ -15,7 +18,7 @@ export class Session {
     worker.on('message', (reply: Reply) => {
       const caller = this.waiting.get(reply.id);
       this.waiting.delete(reply.id);
-      if ('text' in reply) caller?.resolve(reply.text);
+      if ('body' in reply) caller?.resolve(reply.body);
       else caller?.reject(new ERRORS[reply.failure](reply.message));
     });
     worker.on('error', (error) =>
@@ -35,19 +38,19 @@ export class Session {
     }
   }
 
-  /** Resolves to the result as JSON, or to a report's text. */
-  call(name: Call['name'], params: object): Promise<string> {
+  /** Resolves to the result as JSON, to a report's text, or to a piece of an exported capture. */
+  call<Body extends string | Uint8Array = string>(name: Call['name'], params: object): Promise<Body> {
     if (this.ended) return Promise.reject(this.ended);
     const call: Call = { id: ++this.lastId, name, params };
     this.worker.postMessage(call);
-    return this.replyTo(call.id);
+    return this.replyTo(call.id) as Promise<Body>;
   }
 
   async close(): Promise<void> {
     await this.worker.terminate();
   }
 
-  private replyTo(id: number): Promise<string> {
+  private replyTo(id: number): Promise<string | Uint8Array> {
     return new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
   }
 

@@ -1,18 +1,23 @@
-/** The worker thread that owns one capture. It indexes in short steps, and answers calls between them. */
+/** The worker thread that owns one capture. It works in short steps, and answers calls between them. */
 import { parentPort, workerData } from 'node:worker_threads';
-import { Capture } from '../index/capture';
-import { createRegistry } from '../decoding';
 import { FileError, reasonOf, UsageError } from '../support/errors';
+import { createCommands } from './commands';
 import { OPENING, type Call, type Reply, type WorkerInput } from './messages';
-import { createCommands } from './queries';
+import { OpenCapture } from './open-capture';
+
+/** How often a followed file is looked at while nothing arrives. */
+const FOLLOW_PAUSE_MS = 150;
 
 const port = parentPort!;
 
-function reply(id: number, work: () => unknown): void {
+async function reply(id: number, work: () => unknown): Promise<void> {
   let message: Reply;
   try {
-    const result = work();
-    message = { id, text: typeof result === 'string' ? result : JSON.stringify(result) };
+    const result = await work();
+    message = {
+      id,
+      body: typeof result === 'string' || result instanceof Uint8Array ? result : JSON.stringify(result),
+    };
   } catch (error) {
     const failure = error instanceof UsageError ? 'usage' : error instanceof FileError ? 'file' : 'internal';
     message = { id, failure, message: reasonOf(error) };
@@ -20,15 +25,30 @@ function reply(id: number, work: () => unknown): void {
   port.postMessage(message);
 }
 
-reply(OPENING, () => {
-  const { path, name, settings } = workerData as WorkerInput;
-  const capture = Capture.open(path, { registry: createRegistry({ settings }) }, name);
-  const commands = createCommands(capture);
-  port.on('message', (call: Call) => reply(call.id, () => commands[call.name](call.params as never)));
-  const indexMore = (): void => {
-    if (capture.step()) setImmediate(indexMore);
-  };
+void reply(OPENING, () => {
+  const open = new OpenCapture(workerData as WorkerInput);
+  const commands = createCommands(open);
+  let isBusy = false;
+
+  function work(): void {
+    isBusy = open.step();
+    if (isBusy) setImmediate(work);
+  }
+  function wake(): void {
+    if (isBusy) return;
+    isBusy = true;
+    setImmediate(work);
+  }
+
+  port.on('message', (call: Call) => {
+    void reply(call.id, () => commands[call.name](call.params as never));
+    wake();
+  });
+  const following = setInterval(
+    () => (open.capture.isIndexing ? wake() : clearInterval(following)),
+    FOLLOW_PAUSE_MS,
+  );
   // The first step comes before the reply, so that a small file appears whole.
-  indexMore();
+  work();
   return null;
 });

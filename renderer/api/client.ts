@@ -1,5 +1,12 @@
 /** Requests to the engine. Addresses are relative, because under `serve` the page's own path holds the token. */
-import type { AppState, QueryInput, QueryName, QueryResults, ReportFormat } from '../../engine/api/types';
+import type {
+  AppState,
+  FrameChoice,
+  QueryInput,
+  QueryName,
+  QueryResults,
+  ReportFormat,
+} from '../../engine/api/types';
 
 const UNREACHABLE = 'Spindrift is not answering. If it was stopped, start it again and use the new address.';
 
@@ -34,11 +41,20 @@ export const getState = async (): Promise<AppState> => (await request('state')).
 export const post = async <Result = AppState>(path: string, body: object = {}): Promise<Result> =>
   (await request(path, { method: 'POST', body: JSON.stringify(body) })).json();
 
-export const query = async <Name extends QueryName>(
+export async function query<Name extends QueryName>(
   capture: number,
   name: Name,
   params: QueryInput<Name>,
-): Promise<QueryResults[Name]> => (await request(withParams(`captures/${capture}/${name}`, params))).json();
+): Promise<QueryResults[Name]> {
+  const path = `captures/${capture}/${name}`;
+  const fitsInAddress = Object.values(params).every((value) => typeof value === 'number');
+  return fitsInAddress ? (await request(withParams(path, params))).json() : post(path, params);
+}
+
+export const getPackets = async (capture: number, frames: FrameChoice, format: string): Promise<Blob> =>
+  (await request(`captures/${capture}/export`, { method: 'POST', body: JSON.stringify({ frames, format }) }))
+    .blob()
+    .catch(() => Promise.reject(new Error('The export was stopped before its end, so nothing was saved.')));
 
 export const getReport = async (capture: number, format: ReportFormat, flow?: number): Promise<Blob> =>
   (await request(withParams(`captures/${capture}/report`, { format, flow }))).blob();
@@ -46,6 +62,7 @@ export const getReport = async (capture: number, format: ReportFormat, flow?: nu
 /** By XMLHttpRequest, as `fetch` reports no progress of what it sends. Resolves to null if it is cancelled. */
 export function upload(
   file: File,
+  place: { index: number; count: number },
   signal: AbortSignal,
   onProgress: (bytes: number) => void,
 ): Promise<AppState | null> {
@@ -63,7 +80,7 @@ export function upload(
       else reject(errorFrom(sending.status, sending.responseText));
     });
     signal.addEventListener('abort', () => sending.abort());
-    sending.open('POST', withParams('api/upload', { name: file.name }));
+    sending.open('POST', withParams('api/upload', { name: file.name, ...place }));
     sending.send(file);
   });
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Series } from '../../display/palette';
 import type { EntropyOrder, EntropySummary } from '../../engine/api/types';
+import { NoMatches } from '../filter/NoMatches';
 import { amountCell, type Column } from '../lists/columns';
 import { Grid } from '../lists/Grid';
 import { selectFrame } from '../state/view';
@@ -31,6 +32,10 @@ export const EntropyList = (params: { readonly flow: number; readonly order: Ent
     params={params}
     columns={COLUMNS}
     onSelect={(row) => selectFrame(row.frame)}
-    empty={<Placeholder title="No entropy values">The data of this flow is not in the capture.</Placeholder>}
+    empty={
+      <NoMatches noun="data packet">
+        <Placeholder title="No entropy values">The data of this flow is not in the capture.</Placeholder>
+      </NoMatches>
+    }
   />
 );

@@ -3,6 +3,7 @@ import { describeCause } from '../../display/causes';
 import type { Series } from '../../display/palette';
 import { NOT_KNOWN } from '../../display/units';
 import type { EpisodeRow, FlowDetail } from '../../engine/api/types';
+import { NoMatches } from '../filter/NoMatches';
 import { amountCell, type Column } from '../lists/columns';
 import { Grid } from '../lists/Grid';
 import { selectFrame, useView } from '../state/view';
@@ -100,9 +101,11 @@ export function EpisodeList({ detail: { summary, sequenceName }, selectedRow }: 
       selected={selectedRow}
       onSelect={showEpisode}
       empty={
-        <Placeholder title="No loss episodes">
-          No trim, NACK or retransmission of this flow is in the capture.
-        </Placeholder>
+        <NoMatches noun="episode">
+          <Placeholder title="No loss episodes">
+            No trim, NACK or retransmission of this flow is in the capture.
+          </Placeholder>
+        </NoMatches>
       }
     />
   );

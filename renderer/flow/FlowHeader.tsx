@@ -1,7 +1,9 @@
 import { ChevronLeft } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from 'react-aria-components';
+import { formatCount } from '../../display/units';
 import type { FlowDetail } from '../../engine/api/types';
+import { followFlow } from '../filter/filter-state';
 import { ExportButton } from '../shell/ExportButton';
 import { goTo } from '../state/view';
 import { Swatch } from '../widgets/Swatch';
@@ -21,7 +23,15 @@ export function FlowHeader({ detail }: { readonly detail: FlowDetail }): ReactNo
           Flow {summary.id} · {delivery}
           {detail.hasEntropy && ` · captured ${vantage.value}`}
         </span>
-        <Button className="button" onPress={() => goTo({ screen: 'packets', followsFlow: true })}>
+        {detail.displayed && detail.displayed.packets < summary.packets && (
+          <span
+            className="warning"
+            title="The plots and lists are filtered. The figures here and the report are of the whole flow."
+          >
+            Filtered to {formatCount(detail.displayed.packets)} of {formatCount(summary.packets)} packets
+          </span>
+        )}
+        <Button className="button" onPress={() => followFlow(summary.id)}>
           List packets
         </Button>
         <ExportButton label="Export report" flow={summary.id} />

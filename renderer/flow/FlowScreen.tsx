@@ -40,7 +40,7 @@ function FlowBody({ detail }: { readonly detail: FlowDetail }): ReactNode {
           hint="Click any mark in the plots, or press N for the next loss episode."
           isStacked
         >
-          <Button className="button quiet" onPress={() => goTo({ screen: 'packets', followsFlow: false })}>
+          <Button className="button quiet" onPress={() => goTo({ screen: 'packets' })}>
             Show in Packets <ArrowRight size={13} />
           </Button>
         </PacketPanes>

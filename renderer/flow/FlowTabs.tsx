@@ -30,31 +30,32 @@ interface Props {
 export function FlowTabs({ detail, selected }: Props): ReactNode {
   const { summary, hasEpisodes, hasMessages, hasEntropy } = detail;
   const flow = summary.id;
+  const { episodes, messages } = detail.displayed ?? summary;
   const { tab, folded, order } = useFlowOptions();
   const place = placeIn(flow, selected);
   const episodeRow = useView((view) => view.episodeRow) ?? (place && place.episodeRow);
-  const step = (by: 1 | -1) => (): void => stepEpisode(flow, summary.episodes ?? 0, by, episodeRow);
+  const step = (by: 1 | -1) => (): void => stepEpisode(flow, episodes ?? 0, by, episodeRow);
   useKeys({ n: step(1), 'Shift+n': step(-1) });
 
   const tabs = [
     hasEpisodes && {
       key: 'episodes',
       title: 'Episodes',
-      count: summary.episodes,
+      count: episodes,
       tools: (
         <>
           <IconButton
             icon={ChevronUp}
             label="Previous episode"
             shortcut="Shift+N"
-            isDisabled={!summary.episodes}
+            isDisabled={!episodes}
             onPress={step(-1)}
           />
           <IconButton
             icon={ChevronDown}
             label="Next episode"
             shortcut="N"
-            isDisabled={!summary.episodes}
+            isDisabled={!episodes}
             onPress={step(1)}
           />
         </>
@@ -84,7 +85,7 @@ export function FlowTabs({ detail, selected }: Props): ReactNode {
     hasMessages && {
       key: 'messages',
       title: 'Messages',
-      count: summary.messages,
+      count: messages,
       panel: <MessageList flow={flow} />,
     },
     hasEntropy && {

@@ -2,6 +2,7 @@ import type { CSSProperties, ReactNode } from 'react';
 import { formatInstant, NOT_KNOWN } from '../../display/units';
 import type { FlowSummary, Rung } from '../../engine/api/types';
 import { useQuery } from '../api/use-query';
+import { NoMatches } from '../filter/NoMatches';
 import type { Column } from '../lists/columns';
 import { Grid } from '../lists/Grid';
 import { placeIn, type SelectedPacket } from '../packets/use-selected-packet';
@@ -67,7 +68,7 @@ export function Ladder({ summary: { id: flow, src, dst }, selected, folded, onUn
       selected={place === null ? null : isCurrent ? found.data : undefined}
       onSelect={(rung) => selectFrame(rung.frame)}
       onActivate={onUnfold}
-      empty={null}
+      empty={<NoMatches noun="packet" />}
     />
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { NOT_KNOWN } from '../../display/units';
 import type { MessageRow } from '../../engine/api/types';
+import { NoMatches } from '../filter/NoMatches';
 import { amountCell, type Column } from '../lists/columns';
 import { Grid } from '../lists/Grid';
 import { selectFrame, setWindow } from '../state/view';
@@ -41,9 +42,11 @@ export const MessageList = ({ flow }: { readonly flow: number }): ReactNode => (
     columns={COLUMNS}
     onSelect={showMessage}
     empty={
-      <Placeholder title="No messages">
-        No packet of this flow shows a message header. A longer snapshot may.
-      </Placeholder>
+      <NoMatches noun="message">
+        <Placeholder title="No messages">
+          No packet of this flow shows a message header. A longer snapshot may.
+        </Placeholder>
+      </NoMatches>
     }
   />
 );

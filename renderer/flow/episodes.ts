@@ -19,7 +19,10 @@ export function stepEpisode(
   by: 1 | -1,
   selectedRow: number | null | undefined,
 ): void {
-  if (total === 0) return showNews('This flow has no loss episodes.');
+  if (total === 0)
+    return showNews(
+      `This flow has no loss episodes${useView.getState().filter && ' that match the filter'}.`,
+    );
   stepping = stepping
     .then(async () => {
       const from = useView.getState().episodeRow ?? selectedRow ?? (by === 1 ? -1 : 0);

@@ -1,13 +1,20 @@
 import './lists.css';
-import { useId, useRef, useState, type CSSProperties, type ReactNode } from 'react';
+import { useId, useRef, useState, type CSSProperties, type MouseEvent, type ReactNode } from 'react';
 import { showProblem } from '../state/messages';
+import { takeMenuPoint, type Point } from '../widgets/ContextMenu';
 import { runBinding } from '../widgets/keys';
 import { Pending } from '../widgets/Placeholder';
 import type { Column } from './columns';
-import { GridHeader, type Sorting } from './GridHeader';
+import { GridHeader, type Arranging, type Sorting } from './GridHeader';
 import { rowsShown } from './row-window';
 import { Scrollbar } from './Scrollbar';
 import { useRows, type PagedQuery, type RowOf, type RowParams } from './use-rows';
+
+/** Rows, both ends included. */
+export interface RowRange {
+  readonly first: number;
+  readonly last: number;
+}
 
 interface Props<Name extends PagedQuery> {
   readonly label: string;
@@ -16,6 +23,13 @@ interface Props<Name extends PagedQuery> {
   readonly columns: readonly Column<RowOf<Name>>[];
   readonly rowPixels?: number;
   readonly sorting?: Sorting;
+  readonly arranging?: Arranging;
+  /** Lets Shift extend the selection from the cursor. */
+  readonly range?: { readonly rows: RowRange | null; readonly onChange: (rows: RowRange | null) => void };
+  /** `column` is undefined when the menu key was pressed. */
+  readonly onMenu?: (row: RowOf<Name>, at: Point, column?: number) => void;
+  /** While the last row is in view, new rows scroll in. */
+  readonly sticksToEnd?: boolean;
   /** The selected row, where something else also selects it. Undefined leaves the cursor where it is. */
   readonly selected?: number | null;
   /** On a click, or as the keys move the cursor. Without it, a click activates. */
@@ -29,7 +43,7 @@ interface Props<Name extends PagedQuery> {
 
 /** A table of any number of rows, which it fetches as they come into view. */
 export function Grid<Name extends PagedQuery>(props: Props<Name>): ReactNode {
-  const { columns, rowPixels = 24, selected, onSelect, onActivate } = props;
+  const { columns, rowPixels = 24, selected, onSelect, onActivate, range, onMenu } = props;
   const id = useId();
   const [body, setBody] = useState<HTMLElement | null>(null);
   const [cursor, setCursor] = useState(selected ?? null);
@@ -44,23 +58,45 @@ export function Grid<Name extends PagedQuery>(props: Props<Name>): ReactNode {
     body,
     rowPixels,
     cursor,
+    props.sticksToEnd,
   );
   const { top, total } = scroller;
   const moves = useRef(0);
 
-  function moveTo(wanted: number, act = onSelect): void {
+  const isInRange = (index: number): boolean =>
+    Boolean(range?.rows && index >= range.rows.first && index <= range.rows.last);
+
+  function moveTo(wanted: number, act = onSelect, extend = false): void {
     if (total === 0) return;
     const index = Math.max(0, Math.min(total - 1, wanted));
+    const anchor = range?.rows ? (cursor === range.rows.first ? range.rows.last : range.rows.first) : cursor;
+    range?.onChange(
+      extend && anchor !== null ? { first: Math.min(anchor, index), last: Math.max(anchor, index) } : null,
+    );
     const move = ++moves.current;
     setCursor(index);
     fetchRow(index).then((row) => row && move === moves.current && act?.(row, index), showProblem);
   }
 
-  const moveBy = (rows: number) => (): void => moveTo(cursor === null ? Math.ceil(top) : cursor + rows);
+  function openMenu(event: MouseEvent, index: number | null): void {
+    const row = index === null ? undefined : rowAt(index);
+    if (!onMenu || !row || index === null) return;
+    const cell = (event.target as Element).closest('[role=gridcell]');
+    if (!isInRange(index)) moveTo(index);
+    const at = takeMenuPoint(event, cell ? null : document.getElementById(`${id}${index}`));
+    onMenu(row, at, cell ? [...cell.parentElement!.children].indexOf(cell) : undefined);
+  }
+
+  const moveBy =
+    (rows: number, extend = false) =>
+    (): void =>
+      moveTo(cursor === null ? Math.ceil(top) : cursor + rows, onSelect, extend);
   const pageRows = Math.max(1, Math.floor(scroller.visible) - 1);
   const keys = {
     ArrowDown: moveBy(1),
     ArrowUp: moveBy(-1),
+    'Shift+ArrowDown': moveBy(1, true),
+    'Shift+ArrowUp': moveBy(-1, true),
     PageDown: moveBy(pageRows),
     PageUp: moveBy(-pageRows),
     Home: () => moveTo(0),
@@ -87,9 +123,11 @@ export function Grid<Name extends PagedQuery>(props: Props<Name>): ReactNode {
         aria-label={props.label}
         aria-rowcount={total + 1}
         aria-activedescendant={cursor !== null && shown.includes(cursor) ? `${id}${cursor}` : undefined}
+        aria-multiselectable={range && true}
+        onContextMenu={(event) => event.target === event.currentTarget && openMenu(event, cursor)}
         onKeyDown={(event) => event.target === event.currentTarget && runBinding(keys, event.nativeEvent)}
       >
-        <GridHeader columns={columns} sorting={props.sorting} />
+        <GridHeader columns={columns} sorting={props.sorting} arranging={props.arranging} />
         <div className="grid-body" role="rowgroup" ref={setBody}>
           {shown.map((index) => {
             const row = rowAt(index);
@@ -101,12 +139,13 @@ export function Grid<Name extends PagedQuery>(props: Props<Name>): ReactNode {
                 className={`grid-row ${(row && props.rowClass?.(row)) ?? ''}`}
                 style={{ top: Math.round((index - top) * rowPixels) }}
                 aria-rowindex={index + 2}
-                aria-selected={index === cursor}
-                onClick={() => moveTo(index, onSelect ?? onActivate)}
+                aria-selected={index === cursor || isInRange(index)}
+                onClick={({ shiftKey }) => moveTo(index, onSelect ?? onActivate, shiftKey)}
+                onContextMenu={(event) => openMenu(event, index)}
                 onDoubleClick={() => onSelect && moveTo(index, onActivate)}
               >
-                {columns.map(({ title, numeric, cell }) => (
-                  <div key={title} role="gridcell" className={numeric ? 'numeric' : undefined}>
+                {columns.map(({ numeric, cell }, column) => (
+                  <div key={column} role="gridcell" className={numeric ? 'numeric' : undefined}>
                     {row && cell(row, index)}
                   </div>
                 ))}
@@ -121,4 +160,7 @@ export function Grid<Name extends PagedQuery>(props: Props<Name>): ReactNode {
   );
 }
 
-const focusOnMount = (element: HTMLElement | null): void => element?.focus({ preventScroll: true });
+/** A filter that changes the screen must not take the focus from the bar that it is being typed in. */
+function focusOnMount(element: HTMLElement | null): void {
+  if (!document.activeElement?.closest('input, [contenteditable]')) element?.focus({ preventScroll: true });
+}

@@ -30,6 +30,7 @@ export function useRows<Name extends PagedQuery>(
   element: HTMLElement | null,
   rowPixels: number,
   wantedRow: number | null,
+  sticksToEnd = false,
 ): Rows<RowOf<Name>> {
   const [total, setTotal] = useState(0);
   const scroller = useRowWindow(element, rowPixels, total, wantedRow);
@@ -40,7 +41,11 @@ export function useRows<Name extends PagedQuery>(
     name,
     page(start, Math.min(MAX_ROWS, (Math.ceil(scroller.visible / BLOCK_ROWS) + 3) * BLOCK_ROWS)),
   );
-  if (answer.data && answer.data.total !== total) setTotal(answer.data.total);
+  if (answer.data && answer.data.total !== total) {
+    setTotal(answer.data.total);
+    if (sticksToEnd && scroller.top + scroller.visible >= total - 1)
+      scroller.scrollTo(answer.data.total - scroller.visible);
+  }
 
   const rowAt = (index: number): RowOf<Name> | undefined =>
     answer.data?.rows[index - (answer.params?.start ?? 0)];

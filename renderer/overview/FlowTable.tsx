@@ -2,10 +2,15 @@ import type { ReactNode } from 'react';
 import { Button } from 'react-aria-components';
 import { create } from 'zustand';
 import type { TimeWindow } from '../../display/track';
-import { plural } from '../../display/units';
+import { formatCount, plural } from '../../display/units';
 import type { QueryInput } from '../../engine/api/types';
+import { filterEntries } from '../filter/filter-menu';
+import { followFlow } from '../filter/filter-state';
+import { NoMatches } from '../filter/NoMatches';
 import { Grid } from '../lists/Grid';
 import { goTo, openFlow } from '../state/view';
+import { useStatus } from '../state/workspace';
+import { openContextMenu } from '../widgets/ContextMenu';
 import { Placeholder } from '../widgets/Placeholder';
 import { flowColumns } from './flow-columns';
 
@@ -30,10 +35,14 @@ interface Props {
 
 export function FlowTable({ flows, window, isWide = false }: Props): ReactNode {
   const order = useOrder();
+  const { display } = useStatus();
   return (
     <>
       <div className="toolbar">
-        <h2>{plural(flows, 'flow')}</h2>
+        <h2>
+          {display.filter && `${formatCount(display.flows)} of `}
+          {plural(flows, 'flow')}
+        </h2>
         <span className="hint">
           {order.sort === 'worst' && 'Worst first. '}Click one, or press Enter, to open it
         </span>
@@ -52,15 +61,24 @@ export function FlowTable({ flows, window, isWide = false }: Props): ReactNode {
         rowPixels={26}
         sorting={{ key: order.sort, descending: order.descending, onSort: sortBy }}
         onActivate={({ summary, life }) => openFlow(summary.id, life)}
+        onMenu={({ summary, life }, at) =>
+          openContextMenu(at, [
+            { title: 'Open Flow', shortcut: 'Enter', run: () => openFlow(summary.id, life) },
+            { title: 'List Its Packets', run: () => followFlow(summary.id) },
+            ...filterEntries(`flow.id == ${summary.id}`),
+          ])
+        }
         rowClass={() => 'opens'}
         takesFocus
         empty={
-          <Placeholder
-            title="No flows"
-            action={{ label: 'Show the packets', run: () => goTo({ screen: 'packets' }) }}
-          >
-            No UET, UDP or TCP traffic was found in this capture.
-          </Placeholder>
+          <NoMatches noun="flow">
+            <Placeholder
+              title="No flows"
+              action={{ label: 'Show the packets', run: () => goTo({ screen: 'packets' }) }}
+            >
+              No UET, UDP or TCP traffic was found in this capture.
+            </Placeholder>
+          </NoMatches>
         }
       />
     </>

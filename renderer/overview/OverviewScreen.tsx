@@ -12,7 +12,7 @@ import { TrustStrip } from './TrustStrip';
 function openPacket(frame: number): void {
   ask('packet', { frame }).then(({ place, timeNs }) => {
     if (place) showPacketInFlow(frame, place.flow, timeNs);
-    else goTo({ screen: 'packets', frame, followsFlow: false });
+    else goTo({ screen: 'packets', frame });
   }, showProblem);
 }
 

@@ -7,6 +7,7 @@ import { Scrollbar } from '../lists/Scrollbar';
 import { useRowWindow } from '../lists/use-row-window';
 import { Choice } from '../widgets/Choice';
 import { runBinding } from '../widgets/keys';
+import { decodeBase64 } from './field-actions';
 import { covers, fieldAt, type FieldIndex, type KeyedField } from './field-index';
 import { hoverField, revealField, useFields } from './field-state';
 
@@ -29,10 +30,7 @@ export function BytesView({ buffers, fields }: Props): ReactNode {
   const wanted = selected?.length && chosen.during !== selected.key ? selected.buffer : chosen.buffer;
   const buffer = wanted < buffers.length ? wanted : 0;
   const { base64 } = buffers[buffer];
-  const bytes = useMemo(
-    () => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)),
-    [base64],
-  );
+  const bytes = useMemo(() => decodeBase64(base64), [base64]);
 
   const [element, setElement] = useState<HTMLElement | null>(null);
   const selectedLine =

@@ -1,7 +1,8 @@
 import { ChevronRight } from 'lucide-react';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, type MouseEvent, type ReactNode } from 'react';
 import { Button, Tree, TreeItem, TreeItemContent, type Key } from 'react-aria-components';
 import { goTo } from '../state/view';
+import { takeMenuPoint, type Point } from '../widgets/ContextMenu';
 import type { FieldIndex, KeyedField } from './field-index';
 import { hoverField, isAnalysis, isExpanded, setExpanded, useFields } from './field-state';
 
@@ -40,9 +41,10 @@ interface Props {
   readonly fields: FieldIndex;
   /** Where there is room for only a few lines. */
   readonly analysisFirst?: boolean;
+  readonly onMenu: (field: KeyedField, at: Point) => void;
 }
 
-export function FieldTree({ fields: { roots, byKey }, analysisFirst }: Props): ReactNode {
+export function FieldTree({ fields: { roots, byKey }, analysisFirst, onMenu }: Props): ReactNode {
   const tree = useRef<HTMLDivElement>(null);
   const expanded = useFields((state) => state.expanded);
   const selectedKey = useFields((state) => state.selectedKey);
@@ -70,6 +72,13 @@ export function FieldTree({ fields: { roots, byKey }, analysisFirst }: Props): R
     else followLink(field.frame);
   }
 
+  function onContextMenu(event: MouseEvent): void {
+    const field = byKey.get((event.target as Element).closest<HTMLElement>('[data-key]')?.dataset.key ?? '');
+    if (!field) return;
+    useFields.setState({ selectedKey: field.key });
+    onMenu(field, takeMenuPoint(event));
+  }
+
   const ordered = analysisFirst
     ? roots.toSorted((a, b) => Number(isAnalysis(b)) - Number(isAnalysis(a)))
     : roots;
@@ -88,6 +97,7 @@ export function FieldTree({ fields: { roots, byKey }, analysisFirst }: Props): R
       expandedKeys={parents.filter((field) => isExpanded(expanded, field)).map(({ key }) => key)}
       onExpandedChange={onExpandedChange}
       onAction={onAction}
+      onContextMenu={onContextMenu}
     >
       {ordered.map(fieldItem)}
     </Tree>

@@ -1,11 +1,14 @@
 import './packets.css';
 import { useMemo, type ReactNode } from 'react';
 import { formatInstant } from '../../display/units';
+import { openDialog } from '../state/dialogs';
+import { openContextMenu } from '../widgets/ContextMenu';
 import { Pending, Placeholder } from '../widgets/Placeholder';
 import { Split } from '../widgets/Split';
 import { BytesView } from './BytesView';
 import { indexFields } from './field-index';
 import { FieldTree } from './FieldTree';
+import { fieldMenu } from './menus';
 import type { SelectedPacket } from './use-selected-packet';
 
 interface Props {
@@ -32,15 +35,38 @@ export function PacketPanes({
     <section className="packet" aria-label="Selected packet">
       <div className="toolbar">
         <h2>Frame {packet.frame}</h2>
-        <span className="hint">{packet.timeNs !== null && `at ${formatInstant(packet.timeNs)}`}</span>
+        <span className="hint">
+          {[
+            packet.timeNs !== null && `at ${formatInstant(packet.timeNs)}`,
+            packet.marked && 'marked',
+            packet.isReference && 'time reference',
+            packet.row === null && 'hidden by the filter',
+          ]
+            .filter(Boolean)
+            .join(' · ')}
+        </span>
         {children}
       </div>
+      {packet.comments.length > 0 && (
+        <button
+          type="button"
+          className="packet-comments"
+          title="Edit the comments"
+          onClick={() => openDialog('comment')}
+        >
+          {packet.comments.join('\n')}
+        </button>
+      )}
       <Split
         name={isStacked ? 'packet-stacked' : 'packet'}
         orientation={isStacked ? 'vertical' : 'horizontal'}
         sizes={isStacked ? ['68%'] : ['56%']}
       >
-        <FieldTree fields={fields} analysisFirst={isStacked} />
+        <FieldTree
+          fields={fields}
+          analysisFirst={isStacked}
+          onMenu={(field, at) => openContextMenu(at, fieldMenu(field, packet))}
+        />
         <BytesView buffers={packet.buffers} fields={fields} />
       </Split>
     </section>

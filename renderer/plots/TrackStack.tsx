@@ -24,7 +24,7 @@ const KEY_PAN_SHARE = 0.15;
 
 interface Props {
   /** Without it, the whole capture is plotted. */
-  readonly of?: { readonly flow: number; readonly order: EntropyOrder };
+  readonly of?: { readonly flow: number; readonly order: EntropyOrder } | 'graphs';
   readonly axis: TimeAxis;
   readonly selected?: PacketDetail;
   readonly onPick: (frame: number) => void;
@@ -37,8 +37,12 @@ export function TrackStack({ of, axis, selected, onPick }: Props): ReactNode {
   const { width, height } = useSize(scrolling);
   const { startNs, endNs } = axis.window;
   const scale = useMemo(() => new TimeScale({ startNs, endNs }, width), [startNs, endNs, width]);
-  const view = { startNs, endNs, pixels: plotWidth(width), ...of };
-  const { data: tracks, error } = useQuery(of ? 'flowTracks' : 'captureTracks', width > 0 ? view : null);
+  const flow = of === 'graphs' ? undefined : of;
+  const view = { startNs, endNs, pixels: plotWidth(width), ...flow };
+  const { data: tracks, error } = useQuery(
+    flow ? 'flowTracks' : of ? 'graphTracks' : 'captureTracks',
+    width > 0 ? view : null,
+  );
   const [pointer, gestures] = useGestures({ element, tracks: tracks ?? [], scale, axis, onPick });
   const paintAxis = useCallback((surface: Surface) => paintTimeAxis(surface, scale), [scale]);
 
@@ -59,7 +63,7 @@ export function TrackStack({ of, axis, selected, onPick }: Props): ReactNode {
           <strong>
             {axis.isZoomed
               ? `${formatDuration(spanOf(axis.window))} in view`
-              : of
+              : flow
                 ? 'Whole flow'
                 : 'Whole capture'}
           </strong>

@@ -1,61 +1,44 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
-import {
-  Button,
-  Header,
-  Keyboard,
-  Menu,
-  MenuItem,
-  MenuSection,
-  MenuTrigger,
-  Popover,
-  Text,
-} from 'react-aria-components';
+import { Button } from 'react-aria-components';
 import type { AppState } from '../../engine/api/types';
-import { chooseFile } from '../state/desktop';
-import { closeCapture, openKnown, reloadCapture } from '../state/workspace';
-import { MOD } from '../widgets/keys';
+import { commandEntry } from '../commands/commands';
+import { cancelReading, openKnown, useWorkspace } from '../state/workspace';
+import { MenuButton, type MenuEntry } from '../widgets/MenuEntries';
 
-export function FileMenu({
-  name,
-  recent,
-}: {
-  readonly name: string;
+interface Props {
+  readonly capture: NonNullable<AppState['capture']>;
   readonly recent: AppState['recent'];
-}): ReactNode {
+}
+
+export function FileMenu({ capture: { name, canFollow }, recent }: Props): ReactNode {
+  const isFollowing = useWorkspace((workspace) => workspace.status?.phase === 'following');
+  const entries: MenuEntry[] = [
+    commandEntry('open'),
+    commandEntry('reload'),
+    isFollowing
+      ? { title: 'Stop Following', run: cancelReading }
+      : {
+          title: 'Follow as It Grows',
+          isDisabled: !canFollow,
+          run: () => openKnown({ again: true, follow: true }),
+        },
+    commandEntry('close'),
+    { ...commandEntry('exportPackets'), startsGroup: true },
+    commandEntry('decodeAs'),
+    commandEntry('settings'),
+    ...recent.map((file, index) => ({
+      title: file.name,
+      detail: file.folder,
+      startsGroup: index === 0,
+      run: () => openKnown({ recent: file.path }),
+    })),
+  ];
   return (
-    <MenuTrigger>
+    <MenuButton entries={entries}>
       <Button className="button quiet file-name" aria-label={`File menu: ${name}`}>
         <span>{name}</span> <ChevronDown size={13} />
       </Button>
-      <Popover className="popover" placement="bottom start" offset={4}>
-        <Menu>
-          <MenuSection aria-label="Capture">
-            <MenuItem textValue="Open" onAction={chooseFile}>
-              <Text slot="label">Open…</Text> <Keyboard>{MOD}+O</Keyboard>
-            </MenuItem>
-            <MenuItem textValue="Reload" onAction={reloadCapture}>
-              <Text slot="label">Reload</Text> <Keyboard>{MOD}+R</Keyboard>
-            </MenuItem>
-            <MenuItem onAction={closeCapture}>Close</MenuItem>
-          </MenuSection>
-          {recent.length > 0 && (
-            <MenuSection>
-              <Header>Recent</Header>
-              {recent.map((file) => (
-                <MenuItem
-                  key={file.path}
-                  textValue={file.name}
-                  onAction={() => openKnown({ recent: file.path })}
-                >
-                  <Text slot="label">{file.name}</Text>
-                  <Text slot="description">{file.folder}</Text>
-                </MenuItem>
-              ))}
-            </MenuSection>
-          )}
-        </Menu>
-      </Popover>
-    </MenuTrigger>
+    </MenuButton>
   );
 }

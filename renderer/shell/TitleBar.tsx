@@ -1,13 +1,13 @@
-import { ArrowLeft, ArrowRight } from 'lucide-react';
+import { ArrowLeft, ArrowRight, Command, Keyboard, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from 'react-aria-components';
+import { CommandButton } from '../commands/CommandButton';
 import icon from '../icon.svg';
 import { goBack, goForward, goTo, useView, type Screen } from '../state/view';
 import { useWorkspace } from '../state/workspace';
 import { IconButton } from '../widgets/IconButton';
 import { ExportButton } from './ExportButton';
 import { FileMenu } from './FileMenu';
-import { KeyHelp } from './KeyHelp';
 import { ThemeMenu } from './ThemeMenu';
 
 function Navigation(): ReactNode {
@@ -32,6 +32,7 @@ function Navigation(): ReactNode {
         {link('flows', 'Flows')}
         {flow !== null && link('flow', `Flow ${flow}`)}
         {link('packets', 'Packets')}
+        {link('statistics', 'Statistics')}
       </nav>
     </>
   );
@@ -44,7 +45,7 @@ export function TitleBar(): ReactNode {
       <img src={icon} alt="" width={22} height={22} />
       {app?.capture ? (
         <>
-          <FileMenu name={app.capture.name} recent={app.recent} />
+          <FileMenu capture={app.capture} recent={app.recent} />
           {app.capture.synthetic && (
             <span className="badge" title="Made by the bundled simulator, not captured on a real fabric">
               Synthetic
@@ -56,7 +57,9 @@ export function TitleBar(): ReactNode {
       ) : (
         <strong className="brand">Spindrift</strong>
       )}
-      <KeyHelp />
+      <CommandButton name="palette" icon={Command} />
+      {app?.capture && <CommandButton name="settings" icon={Settings} />}
+      <CommandButton name="keys" icon={Keyboard} />
       <ThemeMenu choice={app?.theme ?? 'system'} />
     </header>
   );

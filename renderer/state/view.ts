@@ -1,8 +1,8 @@
-/** Where the user is: the screen, and the time window and packet that all screens share. */
+/** Where the user is: the screen, and the filter, time window and packet that all screens share. */
 import { create } from 'zustand';
 import type { TimeWindow } from '../../display/track';
 
-export type Screen = 'overview' | 'flows' | 'flow' | 'packets';
+export type Screen = 'overview' | 'flows' | 'flow' | 'packets' | 'statistics';
 
 export interface Place {
   readonly screen: Screen;
@@ -13,8 +13,8 @@ export interface Place {
   readonly episodeRow: number | null;
   /** Null shows everything. */
   readonly window: TimeWindow | null;
-  /** The packet list shows only `flow`. */
-  readonly followsFlow: boolean;
+  /** The display filter in force. */
+  readonly filter: string;
 }
 
 interface ViewState extends Place {
@@ -28,7 +28,7 @@ const START: Place = {
   frame: null,
   episodeRow: null,
   window: null,
-  followsFlow: false,
+  filter: '',
 };
 
 export const useView = create<ViewState>(() => ({ ...START, canGoBack: false, canGoForward: false }));
@@ -45,8 +45,8 @@ function moveTo(depth: number): void {
   });
 }
 
-export function resetView(): void {
-  trail = { id: crypto.randomUUID(), places: [START], depth: 0 };
+export function resetView(filter = ''): void {
+  trail = { id: crypto.randomUUID(), places: [{ ...START, filter }], depth: 0 };
   history.replaceState({ id: trail.id, depth: 0 }, '');
   moveTo(0);
 }

@@ -1,6 +1,9 @@
 /** Which capture is open, and how far it has been read. */
 import { create } from 'zustand';
 import type {
+  ActionInput,
+  ActionName,
+  ActionResults,
   AppState,
   CaptureStatus,
   OpenRequest,
@@ -11,7 +14,7 @@ import type {
 } from '../../engine/api/types';
 import { CaptureClosed, getState, messageOf, post, query, upload } from '../api/client';
 import { dismissMessage, showProblem } from './messages';
-import { resetView } from './view';
+import { resetView, useView } from './view';
 
 export interface Copying {
   readonly name: string;
@@ -58,38 +61,63 @@ export async function ask<Name extends QueryName>(
   }
 }
 
-async function followReading(id: number): Promise<void> {
+let nextPoll: ReturnType<typeof setTimeout> | undefined;
+let polls = 0;
+
+/** Fetches the status, and goes on doing so for as long as the engine is at work. */
+export async function watchStatus(): Promise<void> {
+  clearTimeout(nextPoll);
+  const [id, poll] = [openId(), ++polls];
+  const isLatest = (): boolean => openId() === id && poll === polls;
+  if (id === undefined) return;
   try {
     const status = await ask('status', {});
-    if (openId() !== id) return;
+    if (!isLatest()) return;
+    const known = useWorkspace.getState().status?.problems ?? [];
+    const news = status.problems.filter((problem) => !known.includes(problem));
+    if (news.length > 0) showProblem(news.join(' '));
     useWorkspace.setState({ status });
-    if (!isIndexing(status)) return;
-    setTimeout(
-      () => openId() === id && void followReading(id),
-      POLL_MS + status.summary.frames / FRAMES_PER_EXTRA_MS,
-    );
+    if (isIndexing(status) || status.phase === 'following')
+      nextPoll = setTimeout(() => void watchStatus(), POLL_MS + status.summary.frames / FRAMES_PER_EXTRA_MS);
+    else if (status.tasks.length > 0) nextPoll = setTimeout(() => void watchStatus(), POLL_MS);
   } catch (error) {
-    if (openId() === id) useWorkspace.setState({ failure: messageOf(error) });
+    if (isLatest()) useWorkspace.setState({ failure: messageOf(error) });
   }
 }
 
-async function adopt(reply: Promise<AppState | null>): Promise<void> {
+/** Shows the progress of engine work that lasts long enough to be seen, and then its effect. */
+export async function whileWatching<Result>(work: Promise<Result>): Promise<Result> {
+  const soon = setTimeout(() => void watchStatus(), POLL_MS);
   try {
-    const app = await reply;
-    if (!app) return;
-    const before = useWorkspace.getState().app;
-    const isSameCapture = app.capture?.id === before?.capture?.id;
-    useWorkspace.setState(isSameCapture ? { app } : { app, status: null, failure: null });
-    if (!isSameCapture) {
-      resetView();
-      dismissMessage();
-      if (app.capture) void followReading(app.capture.id);
-    }
-    if (app.notice && app.notice !== before?.notice) showProblem(app.notice);
-  } catch (error) {
-    showProblem(error);
+    return await work;
+  } finally {
+    clearTimeout(soon);
+    await watchStatus();
   }
 }
+
+export const act = <Name extends ActionName>(
+  name: Name,
+  params: ActionInput<Name>,
+): Promise<ActionResults[Name]> =>
+  whileWatching(post<ActionResults[Name]>(`captures/${openId()}/${name}`, params));
+
+export function adoptState(app: AppState): void {
+  const before = useWorkspace.getState().app;
+  const isSameCapture = app.capture?.id === before?.capture?.id;
+  useWorkspace.setState(isSameCapture ? { app } : { app, status: null, failure: null });
+  if (!isSameCapture) {
+    // As in Wireshark, the filter carries over from one file to the next.
+    if (app.capture?.originId !== before?.capture?.originId)
+      resetView(app.capture ? useView.getState().filter : '');
+    dismissMessage();
+    void watchStatus();
+  }
+  if (app.notice && app.notice !== before?.notice) showProblem(app.notice);
+}
+
+const adopt = (reply: Promise<AppState | null>): Promise<void> =>
+  reply.then((app) => (app ? adoptState(app) : undefined), showProblem);
 
 export const refresh = (): Promise<void> => adopt(getState());
 export const openKnown = (request: OpenRequest): void => void adopt(post('open', request));
@@ -100,16 +128,23 @@ export function reloadCapture(): void {
   if (openId() !== undefined) openKnown({ again: true });
 }
 
-export function cancelReading(): void {
-  post<null>(`captures/${openId()}/cancel`).catch(showProblem);
-}
+export const cancelReading = (): void => void act('cancel', {}).catch(showProblem);
 
-export async function openCopyOf(file: File): Promise<void> {
+/** Several files open as one. */
+export async function openCopiesOf(files: readonly File[]): Promise<void> {
   useWorkspace.getState().copying?.controller.abort();
   const controller = new AbortController();
-  const showProgress = (bytes: number): void =>
-    useWorkspace.setState({ copying: { name: file.name, bytes, totalBytes: file.size, controller } });
-  showProgress(0);
-  await adopt(upload(file, controller.signal, showProgress));
+  async function copyAll(): Promise<AppState | null> {
+    let app: AppState | null = null;
+    for (const [index, file] of files.entries()) {
+      const showProgress = (bytes: number): void =>
+        useWorkspace.setState({ copying: { name: file.name, bytes, totalBytes: file.size, controller } });
+      showProgress(0);
+      app = await upload(file, { index, count: files.length }, controller.signal, showProgress);
+      if (!app) break;
+    }
+    return app;
+  }
+  await adopt(copyAll());
   if (useWorkspace.getState().copying?.controller === controller) useWorkspace.setState({ copying: null });
 }

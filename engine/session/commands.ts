@@ -1,0 +1,119 @@
+import { ListField } from '../../display/packet-list';
+import type { ActionName, ActionParams, ActionResults, FrameChoice } from '../api/types';
+import { compileFilter } from '../filter';
+import { graphTrack, type GraphSamples } from '../plots/graphs';
+import type { ReportFormat } from '../report/formats';
+import { reportPieces } from '../report/report';
+import { UsageError } from '../support/errors';
+import { annotate } from './annotate';
+import { sortKeyReader } from './cells';
+import type { AppDecoding } from './decoding';
+import { PacketExport } from './export';
+import { findSteps } from './find';
+import { graphSteps } from './graph-scan';
+import type { OpenCapture } from './open-capture';
+import { pageOf } from './page';
+import { createQueries, type Queries } from './queries';
+import { sortedRows, tallySteps, type StatisticRow, type StatisticTable } from './statistic-tables';
+import type { Steps } from './tasks';
+
+type Actions = {
+  [Name in ActionName]: (params: ActionParams<Name>) => ActionResults[Name] | Promise<ActionResults[Name]>;
+};
+
+/** For the host, not the page. */
+interface HostCommands {
+  report(params: { format: ReportFormat; flow?: number }): string;
+  /** Returns a ticket for `continueExport`. */
+  startExport(params: { frames: FrameChoice; format: 'pcap' | 'pcapng' }): number;
+  continueExport(params: { ticket: number }): Promise<Uint8Array>;
+  checkDecoding: AppDecoding['check'];
+  isFollowing(params: object): boolean;
+  stopFollowing(params: object): null;
+}
+
+export type Commands = Queries & Actions & HostCommands;
+
+const done = (_result: void): null => null;
+
+/** The statistics of the displayed packets. The last of each kind is kept, for paging and zooming. */
+function statisticsCommands(
+  open: OpenCapture,
+): Pick<Commands, 'tally' | 'statisticRows' | 'graph' | 'graphTracks'> {
+  const { display, tasks, capture } = open;
+  let table: StatisticTable = { columns: [], rows: [] };
+  let sorted: { table: StatisticTable; order: string; rows: StatisticRow[] } | undefined;
+  let graphs: GraphSamples[] = [];
+
+  // A generator's body waits for its first turn, by when the filter has finished.
+  function* countTable(params: ActionParams<'tally'>): Steps<ActionResults['tally']> {
+    table = yield* tallySteps(display.whole, display.frames, params);
+    return { columns: table.columns, total: table.rows.length };
+  }
+  function* gatherGraphs(params: ActionParams<'graph'>): Steps<true> {
+    graphs = yield* graphSteps(open, params.graphs);
+    return true;
+  }
+
+  return {
+    tally: (params) => tasks.start('statistics', countTable(params)),
+    statisticRows({ sort, descending, ...page }) {
+      const order = `${sort} ${descending}`;
+      if (sorted?.table !== table || sorted.order !== order)
+        sorted = {
+          table,
+          order,
+          rows: sort === undefined ? table.rows : sortedRows(table, sort, descending),
+        };
+      const { rows } = sorted;
+      return pageOf(page, rows.length, (index) => rows[index]);
+    },
+    graph: (params) => tasks.start('statistics', gatherGraphs(params)),
+    graphTracks: (view) =>
+      graphs.map((samples, index) => ({
+        ...graphTrack(samples, capture.frames, view),
+        key: `graph ${index}`,
+      })),
+  };
+}
+
+/** All that an open capture can be asked or told, while it is being indexed and after. */
+export function createCommands(open: OpenCapture): Commands {
+  const { capture, display, listing, tasks } = open;
+  let lastExport = { ticket: 0, writer: undefined as PacketExport | undefined };
+  return {
+    ...createQueries(open),
+    ...statisticsCommands(open),
+    cancel: () => done(capture.phase === 'following' ? open.stopFollowing() : capture.cancel()),
+    stop: ({ task }) => done(open.stop(task)),
+    filter: ({ text }) => done(display.apply(text, compileFilter(text, open.catalogue))),
+    sort({ field, descending, time }) {
+      tasks.stop('sort');
+      listing.choose(
+        { field, descending },
+        field === ListField.number ? undefined : () => sortKeyReader(open, field, time),
+      );
+      return done(open.keepSorted());
+    },
+    find: (search) => tasks.start('find', findSteps(open, search)),
+    annotate: (change) => done(annotate(open, change)),
+    report({ format, flow }) {
+      const { whole } = display;
+      return [...reportPieces(whole, format, flow === undefined ? undefined : whole.requireFlow(flow))].join(
+        '',
+      );
+    },
+    startExport({ frames, format }) {
+      lastExport = { ticket: lastExport.ticket + 1, writer: new PacketExport(open, frames, format) };
+      return lastExport.ticket;
+    },
+    continueExport({ ticket }) {
+      if (ticket !== lastExport.ticket || !lastExport.writer)
+        throw new UsageError('The export was cancelled.');
+      return lastExport.writer.nextPiece();
+    },
+    checkDecoding: (change) => open.decoding.check(change),
+    isFollowing: () => open.isFollowing,
+    stopFollowing: () => done(open.stopFollowing()),
+  };
+}

@@ -1,0 +1,88 @@
+import type { FieldInfo } from '../../dissectors/core/field';
+import type { TaskName } from '../api/types';
+import { Capture } from '../index/capture';
+import { fieldCatalogue } from '../packets/catalogue';
+import { Inspector } from '../packets/inspector';
+import { reasonOf } from '../support/errors';
+import { AnnotationStore } from './annotation-store';
+import { AppDecoding } from './decoding';
+import { Display, FILE_ORDER } from './display';
+import { Listing } from './listing';
+import type { WorkerInput } from './messages';
+import { Tasks } from './tasks';
+
+/** A capture with all that the app keeps about it: the filter, the order of the list, and the work under way. */
+export class OpenCapture {
+  readonly decoding: AppDecoding;
+  readonly capture: Capture;
+  readonly catalogue: Map<string, FieldInfo>;
+  readonly inspector: Inspector;
+  readonly display: Display;
+  readonly listing: Listing;
+  readonly annotationStore: AnnotationStore;
+  readonly tasks = new Tasks();
+  /** What went wrong in work that no call was waiting for. */
+  private readonly faults = new Set<string>();
+  /** Also while a burst of new packets is being read. */
+  isFollowing: boolean;
+
+  constructor({ paths, name, follow, given, stored, configFolder }: WorkerInput) {
+    this.decoding = new AppDecoding(given, stored);
+    const { registry } = this.decoding;
+    this.capture = Capture.open(paths, { registry, follow }, name);
+    this.isFollowing = follow;
+    this.catalogue = fieldCatalogue(registry.protocols);
+    this.inspector = new Inspector(this.capture);
+    this.display = new Display(this.capture);
+    this.listing = new Listing(this.display);
+    this.annotationStore = new AnnotationStore(this.capture, configFolder);
+  }
+
+  get problems(): string[] {
+    const { notice } = this.annotationStore;
+    return [...this.decoding.problems, ...(notice ? [notice] : []), ...this.faults];
+  }
+
+  /** A few milliseconds of each kind of work. False if there is no more for now. */
+  step(): boolean {
+    const isReading = this.capture.step();
+    this.isFollowing &&= this.capture.isIndexing;
+    if (this.annotationStore.restore()) this.display.noteAnnotations();
+    const isFiltering = this.stepFilter();
+    const isSettled = !isReading && !isFiltering;
+    if (isSettled) this.keepSorted();
+    // A total, an order or an export needs every displayed packet. A search does not.
+    const ranTask = this.tasks.step((name) => isSettled || name === 'find');
+    return !isSettled || ranTask;
+  }
+
+  stopFollowing(): void {
+    this.isFollowing = false;
+    this.capture.stopFollowing();
+  }
+
+  stop(task: TaskName): void {
+    if (task === 'filter') return this.display.stop();
+    this.tasks.stop(task);
+    if (task === 'sort' && this.listing.needsSorting) this.listing.choose(FILE_ORDER);
+  }
+
+  /** Starts a sort, unless the list is in order or one is under way. */
+  keepSorted(): void {
+    if (!this.listing.needsSorting || this.tasks.progress.some(({ name }) => name === 'sort')) return;
+    this.tasks.start('sort', this.listing.sortSteps()).catch((error: unknown) => {
+      this.faults.add(reasonOf(error));
+      this.stop('sort');
+    });
+  }
+
+  private stepFilter(): boolean {
+    try {
+      return this.display.step();
+    } catch (error) {
+      this.faults.add(reasonOf(error));
+      this.display.stop();
+      return false;
+    }
+  }
+}

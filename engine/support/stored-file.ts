@@ -1,0 +1,80 @@
+import { mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { z } from 'zod';
+import { writeAtomically } from './atomic-write';
+import { errorCode, reasonOf } from './errors';
+
+export interface StoredFormat<Content> {
+  /** What the file holds, for notices: "preferences". */
+  readonly noun: string;
+  readonly version: number;
+  /** Loose, so that keys which a later release adds survive being rewritten by this one. */
+  readonly schema: z.ZodType<Content>;
+}
+
+/** An editor on Windows may have added a byte-order mark, or saved the file as UTF-16. */
+function parseJson(bytes: Uint8Array): unknown {
+  const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
+  try {
+    return JSON.parse(new TextDecoder(encoding).decode(bytes));
+  } catch {
+    return undefined;
+  }
+}
+
+/** A versioned JSON file that is never overwritten unless it was understood. It is read anew each time, as copies of the app may share it. */
+export class StoredFile<Content extends object> {
+  /** Why the file is not in use, or what became of it. */
+  notice: string | null = null;
+  private content: Content;
+  private usesFile = true;
+
+  constructor(
+    private readonly path: string,
+    private readonly format: StoredFormat<Content>,
+  ) {
+    this.content = format.schema.parse({ version: format.version });
+  }
+
+  read(): Content {
+    try {
+      if (this.usesFile) this.load();
+    } catch (error) {
+      if (errorCode(error) !== 'ENOENT')
+        this.leaveFileAlone(`${this.path} cannot be read: ${reasonOf(error)}.`);
+    }
+    return this.content;
+  }
+
+  update(change: Partial<Content>): void {
+    this.content = { ...this.read(), ...change };
+    if (!this.usesFile) return;
+    try {
+      mkdirSync(dirname(this.path), { recursive: true });
+      writeAtomically(this.path, [`${JSON.stringify(this.content, null, 2)}\n`]);
+    } catch (error) {
+      this.leaveFileAlone(`${this.path} cannot be written (${reasonOf(error)}).`);
+    }
+  }
+
+  private load(): void {
+    const { schema, version, noun } = this.format;
+    const content = parseJson(readFileSync(this.path));
+    const parsed = schema.safeParse(content);
+    if (parsed.success) this.content = parsed.data;
+    else if (z.object({ version: z.number().gt(version) }).safeParse(content).success) {
+      this.leaveFileAlone(`${this.path} was written by a newer Spindrift.`);
+    } else {
+      const aside = `${this.path}.damaged-${Date.now()}`;
+      const key = parsed.error.issues[0].path.join('.');
+      const fault = key ? `"${key}" is not valid` : 'it is not a JSON object in UTF-8 or UTF-16';
+      renameSync(this.path, aside);
+      this.notice = `The ${noun} file was damaged: ${fault}. It was kept as ${aside}, and a new one will be started.`;
+    }
+  }
+
+  private leaveFileAlone(reason: string): void {
+    this.usesFile = false;
+    this.notice = `${reason} Changes to the ${this.format.noun} will not be saved.`;
+  }
+}

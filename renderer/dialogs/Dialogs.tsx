@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { KeysDialog } from '../commands/KeysDialog';
+import { Palette } from '../commands/Palette';
+import { useDialog, type DialogName } from '../state/dialogs';
+import { useWorkspace } from '../state/workspace';
+import { ColouringDialog } from './ColouringDialog';
+import { ColumnsDialog } from './ColumnsDialog';
+import { CommentDialog } from './CommentDialog';
+import { DecodeAsDialog } from './DecodeAsDialog';
+import { ExportPacketsDialog } from './ExportPacketsDialog';
+import { GoToDialog } from './GoToDialog';
+import { SavedFiltersDialog } from './SavedFiltersDialog';
+import { SettingsDialog } from './SettingsDialog';
+
+const DIALOGS: Readonly<Record<DialogName, ReactNode>> = {
+  palette: <Palette />,
+  keys: <KeysDialog />,
+  goTo: <GoToDialog />,
+  comment: <CommentDialog />,
+  columns: <ColumnsDialog />,
+  colouring: <ColouringDialog />,
+  savedFilters: <SavedFiltersDialog />,
+  saveFilter: <SavedFiltersDialog addsDraft />,
+  decodeAs: <DecodeAsDialog />,
+  settings: <SettingsDialog />,
+  exportPackets: <ExportPacketsDialog />,
+};
+
+export function Dialogs(): ReactNode {
+  const { name } = useDialog();
+  const hasCapture = useWorkspace((workspace) => workspace.status !== null);
+  return name && (hasCapture || name === 'palette' || name === 'keys') && DIALOGS[name];
+}

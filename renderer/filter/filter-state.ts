@@ -1,0 +1,62 @@
+/** The text in the filter bar, and the applying of it. The filter in force is part of the view. */
+import { create } from 'zustand';
+import { changeHabits, habit } from '../state/habits';
+import { showProblem } from '../state/messages';
+import { goTo, useView, type Place } from '../state/view';
+import { act, ask, useWorkspace } from '../state/workspace';
+
+const MAX_HISTORY = 30;
+
+/** `focusRequests` counts the times that the bar was asked to take the focus. */
+export const useDraft = create(() => ({ text: '', focusRequests: 0 }));
+
+export const focusFilterBar = (): void =>
+  useDraft.setState(({ focusRequests }) => ({ focusRequests: focusRequests + 1 }));
+
+export function prepareFilter(text: string): void {
+  useDraft.setState({ text });
+  focusFilterBar();
+}
+
+/** A filter that is wrong is left in the bar, which says why. */
+export function applyFilter(given: string, place: Partial<Place> = {}): void {
+  const filter = given.trim();
+  useDraft.setState({ text: filter });
+  ask('checkFilter', { text: filter }).then((problem) => {
+    if (problem) return focusFilterBar();
+    // A filter that was stopped part-way runs again.
+    if (filter === useView.getState().filter && useWorkspace.getState().status?.display.stoppedAt !== null)
+      send(filter);
+    goTo({ ...place, filter });
+    if (filter)
+      changeHabits({
+        filterHistory: [...new Set([filter, ...habit('filterHistory')])].slice(0, MAX_HISTORY),
+      });
+  }, showProblem);
+}
+
+export const followFlow = (flow: number): void => applyFilter(`flow.id == ${flow}`, { screen: 'packets' });
+
+function send(text: string): void {
+  act('filter', { text }).catch((error: unknown) => {
+    showProblem(error);
+    useView.setState({ filter: '' });
+    useDraft.setState({ text });
+  });
+}
+
+/** Keeps the engine's filter equal to the view's: as the user applies one or goes Back, and when a capture opens. */
+export function shareFilterWithEngine(): void {
+  useView.subscribe(({ filter }, before) => {
+    if (filter === before.filter) return;
+    useDraft.setState({ text: filter });
+    if (useWorkspace.getState().status) send(filter);
+  });
+  useWorkspace.subscribe(({ status }, before) => {
+    if (!status || before.status) return;
+    const { filter } = useView.getState();
+    // After the page is reloaded, only the engine still knows the filter.
+    if (filter === '') useView.setState({ filter: status.display.filter });
+    else if (filter !== status.display.filter) send(filter);
+  });
+}
