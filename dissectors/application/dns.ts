@@ -1,6 +1,6 @@
-import { flag, layout, protocol, readUint16, uint, type ValueNames } from '../core';
+import { fact, flag, layout, protocol, readUint16, uint, type ValueNames } from '../core';
 import { tcpPort, udpPort } from '../tables';
-import { Cursor, group, namedFields } from './cursor';
+import { Cursor, group, namedFields, unsized } from './cursor';
 import { acceptsDatagram, oneMessage } from './datagram';
 import { recordFields, recordLayouts, RecordReader } from './dns-records';
 import { NEED_MORE, NO_MESSAGE, streamProtocol } from './stream';
@@ -61,7 +61,16 @@ const header = layout({
 const f = namedFields('dns', {
   length: uint(16, 'Length', { unit: 'bytes' }),
   section: group('Section'),
+  response_in: unsized('framenum', 'Response in frame'),
+  response_to: unsized('framenum', 'Query in frame'),
+  time: unsized('time', 'Since the query'),
 });
+
+/** The other half of a query and its response, and the time since it. */
+export const dnsExchange = fact<{ otherFrame: number; delayNs: number } | undefined>(
+  'dns.exchange',
+  undefined,
+);
 
 const HEADER_BYTES = header.fixedBytes;
 const SECTIONS = ['Queries', 'Answers', 'Authoritative name servers', 'Additional records'];
@@ -75,6 +84,10 @@ function readDns(message: Cursor, info: string[], isMulticast: boolean): void {
   if (h.response) info.push('response');
   info.push(`0x${h.id.toString(16).padStart(4, '0')}`);
   if (h.response && h.rcode !== 0) info.push(REPLY_CODE_NAMES[h.rcode] ?? `Unknown error (${h.rcode})`);
+  const exchange = message.packet.context.get(dnsExchange);
+  if (exchange) message.sink.generated(h.response ? f.response_to : f.response_in, exchange.otherFrame);
+  if (exchange && h.response && !Number.isNaN(exchange.delayNs))
+    message.sink.generated(f.time, exchange.delayNs);
   [h.queries, h.answers, h.auth_rr, h.add_rr].forEach((count, index) => {
     if (count === 0) return;
     const start = Math.min(message.at, message.limit);
@@ -87,7 +100,7 @@ function readDns(message: Cursor, info: string[], isMulticast: boolean): void {
 }
 
 /** A known opcode, one question at most, and no more records than would fit. */
-function looksLikeDns(bytes: Uint8Array, at: number, length: number): boolean {
+export function looksLikeDns(bytes: Uint8Array, at: number, length: number): boolean {
   const questions = readUint16(bytes, at + 4);
   const entries =
     questions + readUint16(bytes, at + 6) + readUint16(bytes, at + 8) + readUint16(bytes, at + 10);

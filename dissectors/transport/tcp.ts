@@ -9,7 +9,8 @@ import {
   type PartSink,
   type Route,
 } from '../core';
-import { ChecksumStatus, checksumStatusNames, transportChecksumStatus } from '../ip/checksum';
+import { statusOfSum, transportSum } from '../ip/checksum';
+import { calculatedChecksum, checksumVerdict } from '../ip/checksum-fields';
 import { ipProtocol, tcpPort } from '../tables';
 import { analysisFields, analysisTags, listAnalysis } from './tcp-analysis';
 import {
@@ -75,7 +76,6 @@ const values = {
   synAck: { name: 'tcp.connection.synack', title: 'Accepts a connection', type: 'none' },
   fin: { name: 'tcp.connection.fin', title: 'Closes its direction', type: 'none' },
   reset: { name: 'tcp.connection.rst', title: 'Resets the connection', type: 'none', severity: 'warning' },
-  badChecksum: { name: 'tcp.checksum_bad.expert', title: 'Bad checksum', type: 'none', severity: 'error' },
 } as const satisfies Record<string, FieldInfo>;
 
 /** Of a frame that is shorter than its IP length says, only what it holds. */
@@ -100,10 +100,16 @@ const windowOf = (h: TcpHeader, packet: Packet): number =>
 const aceOf = (h: TcpHeader, packet: Packet): number | undefined =>
   !h.syn && packet.context.get(segmentFacts)?.usesAccurateEcn ? (h.flags >> ACE_SHIFT) & 7 : undefined;
 
-function checksumStatus(h: TcpHeader, packet: Packet): ChecksumStatus {
-  if (!packet.settings.get(checkChecksumSetting)) return ChecksumStatus.unverified;
-  return transportChecksumStatus(packet, h, PROTOCOL_NUMBER);
+function flagLetters(h: TcpHeader, packet: Packet): string {
+  const letters = FLAG_LETTERS.replace(/./g, (letter, at: number) =>
+    h.flags & (0x800 >> at) ? letter : '·',
+  );
+  const ace = aceOf(h, packet);
+  return ace === undefined ? letters : `${letters.slice(0, 3)}-${ace}-${letters.slice(6)}`;
 }
+
+const sumOf = (h: TcpHeader, packet: Packet): number | undefined =>
+  packet.settings.get(checkChecksumSetting) ? transportSum(packet, h, PROTOCOL_NUMBER) : undefined;
 
 function nextRoute(h: TcpHeader, packet: Packet): Route {
   if (h.payloadStart >= h.limit) return NO_ROUTE;
@@ -119,22 +125,16 @@ export function segmentTags(packet: Packet): string {
   return facts ? analysisTags(facts) : '';
 }
 
+/** Why a payload is not decoded in its frame. */
 const PAYLOAD_NOTES = {
   part: ' [TCP segment of a reassembled PDU]',
   continuation: ' [Continuation]',
   resent: '',
 };
 
-/** Says why a payload is not decoded here. */
-function payloadNote(h: TcpHeader, packet: Packet): string {
-  const payload = packet.context.get(payloadFacts);
-  if (payload) return PAYLOAD_NOTES[payload.withheld];
-  const isFollowed = packet.context.get(segmentFacts) !== undefined;
-  return isFollowed && packet.isClaimed(nextRoute(h, packet)) ? PAYLOAD_NOTES.continuation : '';
-}
-
 function summary(h: TcpHeader, packet: Packet): string {
   const ace = aceOf(h, packet);
+  const withheld = packet.context.get(payloadFacts)?.withheld;
   const flags = ace === undefined ? describeFlags(h.flags) : `${describeFlags(h.flags & 0x3f)}, ACE=${ace}`;
 
   return (
@@ -142,7 +142,7 @@ function summary(h: TcpHeader, packet: Packet): string {
     `${h.ack ? ` Ack=${ackOf(h, packet)}` : ''} Win=${windowOf(h, packet)}` +
     `${h.urg ? ` Urg=${h.urgent_pointer}` : ''} Len=${payloadBytes(h, packet)}` +
     describeOptions(packet, optionRange(h)) +
-    payloadNote(h, packet)
+    (withheld ? PAYLOAD_NOTES[withheld] : '')
   );
 }
 
@@ -151,7 +151,7 @@ function listParts(h: TcpHeader, packet: Packet, sink: PartSink): void {
   if (h.flags & TcpFlag.syn) sink.generated(h.ack ? values.synAck : values.syn);
   if (h.fin) sink.generated(values.fin);
   if (h.reset) sink.generated(values.reset);
-  if (checksumStatus(h, packet) === ChecksumStatus.bad) sink.generated(values.badChecksum);
+
   const facts = packet.context.get(segmentFacts);
   if (facts) {
     if (!Number.isNaN(facts.sinceFirstNs)) sink.generated(values.sinceFirst, facts.sinceFirstNs);
@@ -199,8 +199,7 @@ export const tcp = protocol({
       title: 'As letters',
       type: 'string',
       after: 'fin',
-      value: (h) =>
-        FLAG_LETTERS.replace(/./g, (letter, at: number) => (h.flags & (0x800 >> at) ? letter : '·')),
+      value: flagLetters,
     },
     window_size: { title: 'Scaled window', unit: 'bytes', after: 'window_size_value', value: windowOf },
     window_size_scalefactor: {
@@ -212,12 +211,8 @@ export const tcp = protocol({
       value: (h, packet) =>
         h.syn ? undefined : shiftOf(packet) < 0 ? shiftOf(packet) : 2 ** shiftOf(packet),
     },
-    'checksum.status': {
-      title: 'Checksum status',
-      names: checksumStatusNames,
-      after: 'checksum',
-      value: checksumStatus,
-    },
+    checksum_calculated: calculatedChecksum(sumOf),
+    ...checksumVerdict('tcp.checksum_bad.expert', (h: TcpHeader, packet) => statusOfSum(sumOf(h, packet))),
   },
   length: (h) => h.hdr_len,
   next: nextRoute,

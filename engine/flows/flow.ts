@@ -1,3 +1,4 @@
+import type { FieldInfo } from '../../dissectors/core/field';
 import { lowerBound } from '../figures/timeline';
 import type { EventTable } from './events';
 
@@ -22,6 +23,8 @@ export interface Transport {
   readonly title: string;
   readonly sequenceName: string;
   readonly gauges: readonly Gauge[];
+  /** Shows `Flow.stream`, where the transport's dissector does not. */
+  readonly streamField?: FieldInfo;
   /** The two ends below the addresses, such as ports or connection ids. */
   describeEnds(flow: Flow): string;
   nackName(code: number): string;
@@ -63,6 +66,8 @@ export class Flow {
   /** Ports or connection ids. */
   sourceId = UNKNOWN_ID;
   destinationId = UNKNOWN_ID;
+  /** Shared with the flow in the other direction; counts from 0. */
+  stream = UNKNOWN_ID;
   opened = false;
   closed = false;
   /** Of the first data packet that was not trimmed. */

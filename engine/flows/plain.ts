@@ -1,3 +1,4 @@
+import type { FieldInfo } from '../../dissectors/core/field';
 import { ECN_CONGESTION_EXPERIENCED } from '../../dissectors/ip/names';
 import { udp } from '../../dissectors/transport/udp';
 import { KeyMap } from '../index/key-map';
@@ -6,12 +7,15 @@ import { Flag, Kind, withCode } from './events';
 import type { Delivery, Flow } from './flow';
 import { describePorts } from './tcp/transport';
 
+export const udpStreamField: FieldInfo = { name: 'udp.stream', title: 'UDP stream', type: 'uint' };
+
 const UDP: Delivery = {
   transport: {
     name: 'udp',
     title: 'UDP',
     sequenceName: 'Sequence number',
     gauges: [],
+    streamField: udpStreamField,
     describeEnds: describePorts,
     nackName: String,
     controlName: String,
@@ -35,6 +39,7 @@ export const plainAnalyzer: AnalyzerDefinition = {
     const datagram = packet.header(udp);
     const { network } = packet;
     const flowIds = new KeyMap();
+    let streams = 0;
 
     function flowOf(fromPort: number, toPort: number): Flow {
       const { source, destination } = model;
@@ -43,6 +48,8 @@ export const plainAnalyzer: AnalyzerDefinition = {
       const flow = model.addFlow(UDP, source, destination);
       flow.sourceId = fromPort;
       flow.destinationId = toPort;
+      const opposite = flowIds.get(destination, source, toPort, fromPort);
+      flow.stream = opposite === 0 ? streams++ : model.flow(opposite).stream;
       flowIds.set(source, destination, fromPort, toPort, flow.id);
       return flow;
     }

@@ -1,5 +1,6 @@
 import type { FieldInfo } from '../../dissectors/core/field';
 import type { Transport } from '../flows/flow';
+import { udpStreamField } from '../flows/plain';
 
 /** Each transport has these under `<transport>.analysis.`. `#` stands for its word for a sequence number. */
 const ANALYSIS_FIELDS = {
@@ -60,10 +61,11 @@ const FLOW_KEYS = [
 ] as const satisfies AnalysisKey[];
 
 export const flowFields: Readonly<
-  Record<'flow' | 'id', FieldInfo> & Partial<Record<AnalysisKey, FieldInfo>>
+  Record<'flow' | 'id' | 'udpStream', FieldInfo> & Partial<Record<AnalysisKey, FieldInfo>>
 > = {
   flow: { name: 'flow', title: 'Flow', type: 'protocol' },
   id: { name: 'flow.id', title: 'Flow', type: 'uint' },
+  udpStream: udpStreamField,
   ...Object.fromEntries(FLOW_KEYS.map((key) => [key, { ...ANALYSIS_FIELDS[key], name: `flow.${key}` }])),
 };
 

@@ -116,6 +116,7 @@ export function analysisNode(figures: Figures, flow: Flow, frame: number): TreeN
     text: fabric ? undefined : `Flow ${flow.id}`,
     children: [
       id,
+      ...(transport.streamField ? [generatedNode(transport.streamField, flow.stream)] : []),
       ...make(
         'relative_psn',
         (flags & Flag.sequenced) !== 0 && flow.delivery.sequenced && events.sequence.get(frame),

@@ -1,3 +1,4 @@
+import { NO_ROUTE } from '../../../dissectors/core';
 import { tcp } from '../../../dissectors/transport/tcp';
 import { payloadFacts, segmentFacts } from '../../../dissectors/transport/tcp-facts';
 import type { AnalyzerDefinition } from '../analyzer';
@@ -27,7 +28,8 @@ export const tcpAnalyzer: AnalyzerDefinition = {
       segment.read();
       const side = connections.senderOf(segment);
       const { connection } = side;
-      const row = table.addFrame(model.frame);
+      const row = table.addRow();
+      table.frame.set(row, model.frame);
       table.side.set(row, side.id);
       table.previous.set(row, connection.lastRow);
       connection.lastRow = row;
@@ -53,7 +55,10 @@ export const tcpAnalyzer: AnalyzerDefinition = {
         context.set(segmentFacts, table.factsOf(row, side, model.frames));
         const payload = framer.payloads.rowOf(frame);
         if (payload !== 0)
-          context.set(payloadFacts, payloadFactsOf(framer, payload, side.stream!.stream.protocol.route));
+          context.set(
+            payloadFacts,
+            payloadFactsOf(framer, payload, side.stream?.stream.protocol.route ?? NO_ROUTE),
+          );
       },
       deriveBuffers: (frame, dissect) => reassembleStream(framer, framer.payloads.rowOf(frame), dissect),
     };

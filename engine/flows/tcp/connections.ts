@@ -99,6 +99,10 @@ export class Connections {
     const known = id === 0 ? undefined : this.sides[id - 1];
     this.reusedPorts = known !== undefined && segment.has(TcpFlag.syn) && startsAnew(known, segment);
     if (known !== undefined && !this.reusedPorts) return known;
+    if (known !== undefined && answersAgain(known, segment)) {
+      known.base = segment.sequence;
+      return known;
+    }
 
     const connection = new Connection(this.sides.length / 2, this.model.frame);
     const sender = new Side(this.sides.length + 1, connection, source, srcport);
@@ -110,6 +114,16 @@ export class Connections {
     this.ids.set(source, destination, srcport, dstport, sender.id);
     return sender;
   }
+}
+
+/** A server that keeps no state for a SYN answers its repeat with another sequence number. */
+function answersAgain(server: Side, syn: Segment): boolean {
+  return (
+    syn.has(TcpFlag.ack) &&
+    server.peer.relative(syn.ack) === 1 &&
+    server.peer.synFrame !== 0 &&
+    server.connection.openedIn === 0
+  );
 }
 
 function startsAnew(side: Side, syn: Segment): boolean {

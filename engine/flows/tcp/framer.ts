@@ -61,8 +61,11 @@ export class Framer {
     if (h.payloadStart >= h.limit || segment.has(TcpFlag.reset)) return;
     const sequence = side.relative(segment.sequence + (segment.has(TcpFlag.syn) ? 1 : 0));
     const state = side.stream ?? this.recognise(side, sequence);
-    if (state === undefined) return;
-    const row = payloads.addFrame(this.model.frame);
+    // On a port whose protocol turned it down, the payload is the middle of some message.
+    if (state === undefined && (!this.isClaimed() || this.packet.payloadStart !== h.payloadStart)) return;
+    const row = payloads.addRow();
+    payloads.frame.set(row, this.model.frame);
+    if (state === undefined) return payloads.leadingBytes.set(row, segment.length);
     payloads.sequence.set(row, sequence);
     if (findings & (Finding.keep_alive | Finding.zero_window_probe))
       return payloads.leadingBytes.set(row, RESENT);
@@ -83,7 +86,12 @@ export class Framer {
     this.divide(state, row, sequence, Math.min(h.limit, h.payloadStart - Math.min(0, ahead)), isWhole);
   }
 
-  /** The port decides. Where none is claimed, a connection's first bytes may. */
+  private isClaimed(): boolean {
+    const { srcport, dstport } = this.segment.header;
+    return this.packet.isClaimed(tcpPort.between(srcport, dstport, this.packet));
+  }
+
+  /** The port decides. Where no protocol took the payload, a connection's first bytes may. */
   private recognise(side: Side, sequence: number): StreamState | undefined {
     const { header: h } = this.segment;
     let stream = side.peer.stream?.stream;
@@ -91,8 +99,7 @@ export class Framer {
       if (this.headers[index].present) stream = streamProtocols[index];
     }
     if (stream === undefined && sequence === 1 && this.packet.payloadStart === h.payloadStart) {
-      const isChosen = this.packet.isClaimed(tcpPort.between(h.srcport, h.dstport, this.packet));
-      for (let index = 0; index < streamProtocols.length && !isChosen; index++) {
+      for (let index = 0; index < streamProtocols.length; index++) {
         if (streamProtocols[index].opens?.(this.packet.bytes, h.payloadStart, h.limit))
           stream = streamProtocols[index];
       }
@@ -168,6 +175,8 @@ export class Framer {
     }
     payloads.messageBytes.set(row, at - first);
     if (isWhole) return;
+    // Of a datagram in fragments only the first bytes are seen here, but its tree has them all.
+    if (at > first) payloads.messageBytes.add(row, end - limit);
     // What was not captured cannot be followed, unless it all belongs to the current piece.
     if (state.owed < end - limit) abandon(state);
     state.owed = Math.max(0, state.owed - (end - limit));

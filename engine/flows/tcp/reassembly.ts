@@ -1,11 +1,14 @@
 /** Turns what the framer noted into the facts and the buffer of one frame. */
-import type { Packet, Route } from '../../../dissectors/core';
+import { NO_ROUTE, type Packet, type Route } from '../../../dissectors/core';
 import type { DerivedBuffer } from '../../../dissectors/core/context';
 import { tcp } from '../../../dissectors/transport/tcp';
 import type { PayloadFacts } from '../../../dissectors/transport/tcp-facts';
 import { reassembledSegments } from '../../../dissectors/transport/tcp-segments';
 import type { Framer } from './framer';
 import { RESENT } from './stream-tables';
+
+/** A message needs no network header, but only a buffer that has one fills the Protocol and Info columns. */
+const NO_HEADER = { bytes: new Uint8Array(0), route: NO_ROUTE };
 
 /** The message that a payload completes, or 0. */
 function completedBy({ payloads, messages }: Framer, row: number): number {
@@ -63,5 +66,5 @@ export function reassembleStream(
     const to = Math.min(limit, payloadStart + bytes.length - offset);
     if (to > from) bytes.set(packet.bytes.subarray(from, to), Math.max(0, offset));
   }
-  return [{ title: 'Reassembled TCP', bytes, route: reassembledSegments.route }];
+  return [{ title: 'Reassembled TCP', bytes, route: reassembledSegments.route, networkHeader: NO_HEADER }];
 }

@@ -1,7 +1,7 @@
 import { Finding, type SegmentFacts } from '../../../dissectors/transport/tcp-facts';
 
 import type { FrameTable } from '../../index/frames';
-import { FrameRows } from '../frame-rows';
+import { FrameRows } from '../../index/frame-rows';
 import type { Side } from './connections';
 
 /** One row for each TCP segment. */

@@ -1,5 +1,5 @@
 import { Table } from '../../index/column';
-import { FrameRows } from '../frame-rows';
+import { FrameRows } from '../../index/frame-rows';
 
 /** One row for each payload of a protocol that is followed. */
 export class PayloadTable extends FrameRows {

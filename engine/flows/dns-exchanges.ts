@@ -1,0 +1,61 @@
+import { dns, dnsExchange, dnsOverTcp, looksLikeDns } from '../../dissectors/application/dns';
+import { readUint16 } from '../../dissectors/core';
+import { tcp } from '../../dissectors/transport/tcp';
+import { udp } from '../../dissectors/transport/udp';
+import { FrameRows } from '../index/frame-rows';
+import { KeyMap } from '../index/key-map';
+import type { AnalyzerDefinition } from './analyzer';
+
+const HEADER_BYTES = 12;
+const RESPONSE = 0x80;
+
+class Exchanges extends FrameRows {
+  readonly otherFrame = this.ints();
+}
+
+/** Pairs each DNS query with its first response. It takes no packet, so each still joins its flow. */
+export const dnsAnalyzer: AnalyzerDefinition = {
+  analysedTransports: [],
+  create({ packet, model }) {
+    const [inDatagram, inStream] = [packet.header(dns), packet.header(dnsOverTcp.protocol)];
+    const [datagram, segment] = [packet.header(udp), packet.header(tcp)];
+    const exchanges = new Exchanges();
+    const queries = new KeyMap();
+
+    function onMessage(at: number, fromPort: number, toPort: number): void {
+      const { source, destination, frame } = model;
+      const id = readUint16(packet.bytes, at);
+      const isResponse = packet.bytes[at + 2] & RESPONSE;
+      const query = isResponse
+        ? queries.get(destination, source, (toPort << 16) | fromPort, id)
+        : queries.get(source, destination, (fromPort << 16) | toPort, id);
+      const isOpen = query !== 0 && exchanges.otherFrame.get(query) === 0;
+      // A repeated query leaves the time to count from the first; a repeated response answers nothing.
+      if (isResponse ? !isOpen : isOpen) return;
+      const row = exchanges.addRow();
+      exchanges.frame.set(row, frame);
+      if (!isResponse) return queries.set(source, destination, (fromPort << 16) | toPort, id, row);
+      exchanges.otherFrame.set(row, exchanges.frame.get(query));
+      exchanges.otherFrame.set(query, frame);
+    }
+
+    return {
+      onPacket() {
+        if (inDatagram.captured >= HEADER_BYTES)
+          onMessage(inDatagram.start, datagram.srcport, datagram.dstport);
+        else if (inStream.captured >= 2 + HEADER_BYTES) {
+          const { start } = inStream;
+          if (looksLikeDns(packet.bytes, start + 2, readUint16(packet.bytes, start)))
+            onMessage(start + 2, segment.srcport, segment.dstport);
+        }
+        return false;
+      },
+      fillContext(frame, context) {
+        const otherFrame = exchanges.otherFrame.get(exchanges.rowOf(frame));
+        const { timeNs } = model.frames;
+        if (otherFrame !== 0)
+          context.set(dnsExchange, { otherFrame, delayNs: timeNs.get(frame) - timeNs.get(otherFrame) });
+      },
+    };
+  },
+};
