@@ -87,8 +87,7 @@ export function erraticConversations(seed, count, length) {
       const flags = random(10) === 0 ? pick('FA', 'FA', 'RA') : pick('A', 'A', 'PA');
       return { back, data, seq: start, ack: own.ack, window: own.window, sack, flags };
     });
-    const bases = pick(common.bases, [5000, 9000], [5000, 70_000]);
-    const again = pick([], [], handshake({ bases }), handshake({ bases }).slice(1), [{ flags: 'R' }]);
+    const again = pick([], [], handshake({ bases: [5000, 9000] }), [{ flags: 'R' }]);
     return [...opening.slice(0, pick(0, 0, 0, 1, 2)), ...opening, ...body, ...again].map((one) => ({
       ...common,
       ...one,

@@ -96,7 +96,7 @@ export class Cursor {
   }
 
   number(field: SizedField, count = field.bits / 8): number {
-    return this.put(field, this.peek(count), count);
+    return this.put(field, field.type === 'int' ? this.peek(count) | 0 : this.peek(count), count);
   }
 
   /** Reads any field by its type, and returns it as text. One with no size takes all that is left. */

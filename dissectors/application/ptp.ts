@@ -107,7 +107,7 @@ const port = (prefix: string, title: string, clockKey: string, portKey: string):
 const timestamp = (prefix: string, title: string): Body['time'] =>
   namedFields(`ptp.v2.${prefix}`, {
     seconds: unsized('uint64', `${title}, seconds`),
-    nanoseconds: uint(32, `${title}, nanoseconds`),
+    nanoseconds: (prefix.startsWith('fu.') ? uint : int)(32, `${title}, nanoseconds`),
   });
 
 /** A message's timestamp, and the fixed fields after it. */

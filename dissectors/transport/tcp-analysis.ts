@@ -48,7 +48,11 @@ const MEASURES = [
 const root: FieldInfo = { name: 'tcp.analysis', title: '[Sequence analysis]', type: 'none' };
 const flags = measure('flags', '[Findings]', 'none');
 
+/** tshark prints this finding twice, and scripts may count on that. */
+const duplicateAgain: FieldInfo = { ...measure('duplicate_ack', 'Duplicate ACK', 'none'), hidden: true };
+
 export const analysisFields: readonly FieldInfo[] = [
+  duplicateAgain,
   root,
   flags,
   ...MEASURES.map(([, field]) => field),
@@ -65,6 +69,7 @@ export function listAnalysis(facts: SegmentFacts, at: number, parent: PartSink):
   if ((facts.findings & ~EXAMINED) === 0) return;
   const list = sink.branch(flags, undefined, at, 0);
   for (const { bit, field } of findings) if (facts.findings & bit) list.generated(field);
+  if (facts.findings & Finding.duplicate_ack) list.generated(duplicateAgain);
 }
 
 /** Each tag has a space after it. */

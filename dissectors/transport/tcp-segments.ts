@@ -29,12 +29,24 @@ export const leadingData = protocol({
   next(h, packet) {
     const facts = packet.context.get(payloadFacts);
     if (!facts || h.payloadStart >= h.limit) return NO_ROUTE;
-    return facts.messageBytes > 0 ? facts.route : trailingData.route;
+    if (facts.messageBytes === 0) return trailingData.route;
+    return facts.reassembly ? laterMessages.route : facts.route;
   },
 });
 
 /** The start of a message that a later segment goes on with. */
 export const trailingData = protocol({ ...segmentData, length: (h) => h.limit - h.start });
+
+/** Whole messages that follow a reassembled one. They are decoded in its buffer, which keeps them in order. */
+const laterMessages = protocol({
+  ...segmentData,
+  name: 'tcp.later_messages',
+  type: 'none',
+  title: 'Further messages, shown after the reassembled one',
+  length: (h, packet) =>
+    Math.min(packet.context.get(payloadFacts)?.messageBytes ?? Infinity, h.limit - h.start),
+  next: (h) => (h.payloadStart < h.limit ? trailingData.route : NO_ROUTE),
+});
 
 /** Heads the buffer of a reassembled message. */
 export const reassembledSegments = protocol({
@@ -55,4 +67,4 @@ export const reassembledSegments = protocol({
 });
 
 export const reassembledInField: FieldInfo = fields.reassembledIn;
-export const segmentProtocols = [leadingData, trailingData, reassembledSegments];
+export const segmentProtocols = [leadingData, laterMessages, trailingData, reassembledSegments];

@@ -44,3 +44,29 @@ test('an option cannot reach past the header', () => {
 test('a header length below 20 is malformed', () => {
   expect(segment('4010').summary.info).toContain('Malformed');
 });
+
+test.each([
+  ['2202 0101', { 'tfo.request': 1 }, 'TFO=R'],
+  ['fe08 f989 01020304', { 'tfo.cookie': '01020304', 'experimental.exid': '0xf989' }, 'TFO=C'],
+  [`1312 ${'ab'.repeat(16)} 0101`, { 'md5.digest': 'ab'.repeat(16) }, 'MD5'],
+  ['1d08 0102 aabbccdd', { 'ao.keyid': 1, 'ao.rnextkeyid': 2, 'ao.mac': 'aabbccdd' }, 'AO'],
+  ['ae08 000001 000002', { 'acc_ecn.ee1b': 1, 'acc_ecn.eceb': 2 }, 'EE1B=1 ECEB=2'],
+  ['1e0c 0181 0000000000000007', { 'mptcp.subtype': 0, 'mptcp.version': 1, 'mptcp.sendkey': 7 }, 'MPTCP'],
+])('the option %s is decoded and named', (option, values, word) => {
+  const { fields, summary } = segment(
+    `${(5 + option.replaceAll(' ', '').length / 8).toString(16)}002`,
+    option,
+  );
+  expect(fields).toMatchObject(prefixed('tcp.options', values));
+  expect(summary.info.split('Len=0 ')[1]).toBe(word);
+});
+
+test('the checksum is verified on request', () => {
+  // 0a00+0001+0a00+0002+0006+0014 + 0050+c000+5002 = 1246f, which folds to 2470.
+  const status = (sum, ...settings) =>
+    decode(overIpv4(6, '0050 c000 00000000 00000000 5002 0000', sum, '0000'), { settings }).fields[
+      'tcp.checksum.status'
+    ];
+  const on = 'tcp.check_checksum:true';
+  expect([status('db8f', on), status('db90', on), status('db90')]).toEqual(['1', '0', '2']);
+});

@@ -41,8 +41,7 @@ export function payloadFactsOf(framer: Framer, row: number, route: Route): Paylo
   return {
     ...facts,
     mode: messages.mode.get(completed),
-    leadingBytes: leadingBytes + facts.messageBytes,
-    messageBytes: 0,
+
     reassembly: { frames, bytes: messages.length.get(completed) },
   };
 }

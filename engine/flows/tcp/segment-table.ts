@@ -25,7 +25,8 @@ export class SegmentTable extends FrameRows {
     const since = (other: number): number => (other === 0 ? NaN : timeNs.get(frame) - timeNs.get(other));
     const findings = this.findings.get(row);
     const isDuplicate = (findings & Finding.duplicate_ack) !== 0;
-    const rtoFrame = isDuplicate ? 0 : this.relatedFrame.get(row);
+    const related = this.relatedFrame.get(row);
+    const rtoFrame = isDuplicate || since(related) === 0 ? 0 : related;
     return {
       stream: connection.index,
       completeness: connection.seen,
@@ -38,11 +39,11 @@ export class SegmentTable extends FrameRows {
       findings,
       acksFrame: this.acksFrame.get(row),
       ackRttNs: since(this.acksFrame.get(row)),
-      initialRttNs: frame >= connection.openedIn ? connection.initialRttNs : NaN,
+      initialRttNs: connection.initialRttNs,
       bytesInFlight: this.bytesInFlight.get(row),
       pushBytes: isDuplicate ? 0 : this.pushBytes.get(row),
       duplicateNumber: isDuplicate ? this.duplicateNumber.get(row) : 0,
-      duplicateOf: isDuplicate ? this.relatedFrame.get(row) : 0,
+      duplicateOf: isDuplicate ? related : 0,
       rtoFrame,
       rtoNs: since(rtoFrame),
     };
