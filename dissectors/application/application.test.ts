@@ -105,7 +105,9 @@ describe('a stream', () => {
       size: 'max',
     });
     fc.assert(
-      fc.property(cuts, (some) => void expect(valuesWith(some)).toBe(whole)),
+      fc.property(cuts, (some) => {
+        expect(valuesWith(some)).toBe(whole);
+      }),
       { seed: 80, numRuns: 12 },
     );
   });

@@ -12,11 +12,13 @@ const METHODS = [
 export const VERSION_PREFIX = 'HTTP/1.';
 const STATUS_AT = 'HTTP/1.1 '.length;
 const LOWER_CASE = 0x20;
-const [SPACE, TAB, RETURN] = [32, 9, 13];
+const [CAPITAL_A, CAPITAL_Z] = [65, 90];
+const [SPACE, TAB, RETURN, SLASH] = [32, 9, 13, 47];
 /** Keeps a length exact in a double. */
 const MAX_DIGITS = 12;
 
 function startsMessage(bytes: Uint8Array, at: number, limit: number): boolean {
+  if (bytes[at] < CAPITAL_A || bytes[at] > CAPITAL_Z) return false;
   if (agreesWith(VERSION_PREFIX, bytes, at, limit)) return true;
   for (let index = 0; index < METHODS.length; index++)
     if (agreesWith(METHODS[index], bytes, at, limit)) return true;
@@ -74,9 +76,12 @@ function isRequestLine(bytes: Uint8Array, at: number, next: number): boolean {
 
 export function opensHttp(bytes: Uint8Array, at: number, limit: number): boolean {
   if (limit - at <= STATUS_AT || !startsMessage(bytes, at, limit)) return false;
-  return (
-    agreesWith(VERSION_PREFIX, bytes, at, limit) || isRequestLine(bytes, at, endOfLine(bytes, at, limit))
-  );
+  if (agreesWith(VERSION_PREFIX, bytes, at, limit)) return true;
+  const next = endOfLine(bytes, at, limit);
+  if (next >= 0) return isRequestLine(bytes, at, next);
+  // The line is cut, or goes on in the next segment.
+  const spaceAt = bytes.indexOf(SPACE, at);
+  return spaceAt + 1 < limit && bytes[spaceAt + 1] === SLASH;
 }
 
 export function measureHttp(bytes: Uint8Array, at: number, limit: number, state: FramingState): number {

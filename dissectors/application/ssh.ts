@@ -6,6 +6,7 @@ import { agreesWith, endOfLine, NEED_MORE, NO_MESSAGE, streamProtocol, type Fram
 /** A stream that is joined after its banner is taken to be encrypted. */
 const Mode = { unknown: 0, keyExchange: 1, encrypted: 2 } as const;
 const BANNER_PREFIX = 'SSH-';
+const VERSION_2 = 'SSH-2.0-';
 const MAX_BANNER_BYTES = 255;
 const MAX_PACKET_BYTES = 35_000;
 const [KEY_EXCHANGE_INIT, NEW_KEYS] = [20, 21];
@@ -95,6 +96,6 @@ export const ssh = streamProtocol({
   on: [tcpPort.claim(22)],
   values: [...Object.values(f), ...ALGORITHM_LISTS],
   measure: measureSsh,
-  opens: startsBanner,
+  opens: (data, at, limit) => limit - at > VERSION_2.length && agreesWith(VERSION_2, data, at, limit),
   read: readSsh,
 });

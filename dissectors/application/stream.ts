@@ -35,7 +35,7 @@ export interface Framing {
   measure(bytes: Uint8Array, at: number, limit: number, state: FramingState): number;
   /** Where the next message starts after bytes that are none, for a protocol with a marker; else `limit`. */
   resume?(bytes: Uint8Array, at: number, limit: number): number;
-  /** Whether these first bytes of a connection show the protocol, whatever the port. */
+  /** Whether a payload that starts with these bytes shows the protocol, whatever the port. */
   opens?(bytes: Uint8Array, at: number, limit: number): boolean;
 }
 

@@ -91,14 +91,14 @@ export class Framer {
     return this.packet.isClaimed(tcpPort.between(srcport, dstport, this.packet));
   }
 
-  /** The port decides. Where no protocol took the payload, a connection's first bytes may. */
+  /** The port decides. Where no protocol took the payload, its first bytes may, as after STARTTLS. */
   private recognise(side: Side, sequence: number): StreamState | undefined {
     const { header: h } = this.segment;
     let stream = side.peer.stream?.stream;
     for (let index = 0; index < streamProtocols.length && stream === undefined; index++) {
       if (this.headers[index].present) stream = streamProtocols[index];
     }
-    if (stream === undefined && sequence === 1 && this.packet.payloadStart === h.payloadStart) {
+    if (stream === undefined && this.packet.payloadStart === h.payloadStart) {
       for (let index = 0; index < streamProtocols.length; index++) {
         if (streamProtocols[index].opens?.(this.packet.bytes, h.payloadStart, h.limit))
           stream = streamProtocols[index];
