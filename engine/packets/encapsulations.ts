@@ -4,6 +4,7 @@ import type { ValueNames } from '../../dissectors/core/field';
 const ENCAPSULATIONS: readonly (readonly [readonly number[], number, string])[] = [
   [[0], 15, 'NULL/Loopback'],
   [[1], 1, 'Ethernet'],
+  [[2], 184, 'Experimental Ethernet'],
   [[6], 2, 'Token Ring'],
   [[8], 3, 'SLIP'],
   [[9, 50], 4, 'PPP'],

@@ -66,11 +66,11 @@ export class FrameLoader {
    * reassembled messages of a fabric transport are left out: they are costly, and hold no further headers.
    */
   derivedBuffers(frame: number, withMessages = true): readonly DerivedBuffer[] {
-    const { model, analyzers } = this.capture;
-    const asksTransports = withMessages || !model.flowOf(frame)?.delivery.hasMessages;
+    const { model, analyzers, frames } = this.capture;
+    const asksAll = withMessages || frames.hasErf || !model.flowOf(frame)?.delivery.hasMessages;
     let buffers = NO_BUFFERS;
     for (let i = 0; i < analyzers.length && frame <= model.frame; i++) {
-      if (!asksTransports && !(analyzers[i] instanceof FragmentAnalyzer)) continue;
+      if (!asksAll && !(analyzers[i] instanceof FragmentAnalyzer)) continue;
       const more = analyzers[i].deriveBuffers?.(frame, this.dissectOther);
       if (more?.length) buffers = [...buffers, ...more];
     }

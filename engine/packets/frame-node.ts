@@ -42,7 +42,10 @@ const ETHER_TYPES = new Set(['eth.type', 'vlan.etype', 'ieee8021ah.etype', 'sll.
 function protocolPath(layers: readonly TreeNode[]): string {
   const names: string[] = [];
   forEachNode(layers, ({ field }) => {
-    if (field.type === 'protocol' && !field.severity) names.push(field.name);
+    if (field.name === 'mpls' && names.at(-1) === 'mpls') return;
+    // An ERF header comes first in the file, but last in the tree.
+    if (field.name === 'erf') names.unshift(field.name);
+    else if (field.type === 'protocol' && !field.severity) names.push(field.name);
     else if (ETHER_TYPES.has(field.name)) names.push('ethertype');
   });
   return names.join(':');
@@ -74,7 +77,7 @@ export function frameNode(place: FramePlace, reread: RereadRecord, layers?: read
     );
   add(frameFields.packetId, reread.packetId);
   if (source.linkType !== NO_LINK_TYPE) add(frameFields.linkType, source.linkType);
-  add(frameFields.encapsulation, encapsulationOfLinkType.get(source.linkType));
+  add(frameFields.encapsulation, encapsulationOfLinkType.get((reread.erfRecord?.source ?? source).linkType));
   for (const comment of capture.annotations.comments.get(frame) ?? reread.comments)
     add(frameFields.comment, comment);
   addIndexed([frameFields.arrival, frameFields.utc, frameFields.epoch]);
