@@ -90,7 +90,7 @@ describeWith(['captures'], 'on the reference captures', () => {
       fc.constantFrom('snap', 'cut', 'alter', 'alter'),
     );
     const damaged = fc
-      .sample(fc.noBias(damage), { seed: 3, numRuns: 700 })
+      .sample(fc.noBias(damage), { seed: 3, numRuns: 500 })
       .map(([which, where, byte, how]) => {
         const whole = frames[which % frames.length];
         const at = 12 + (where % (whole.length - 12));

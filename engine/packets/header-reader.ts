@@ -40,19 +40,20 @@ export class HeaderReader {
   ) {
     const slotsFor = (field: FieldInfo): Slot[] => slots.filter((slot) => slot.isFor(field));
     this.own = layout.titled ? slotsFor(layout.info) : [];
+    const isWanted = (field: FieldInfo): boolean => slots.some((slot) => slot.isFor(field));
+    const wantedDerived = layout.derived.filter(isWanted);
     this.fields = layout.fields
+      .filter((field) => isWanted(field) || wantedDerived.some(({ after }) => after === field.key))
       .map((field) => ({
         field,
         start: field.bitOffset >> 3,
         end: field.bits === 0 ? 0 : endByte(field),
         isAlwaysThere: !isConditional(field) && !field.shownIf,
         slots: slotsFor(field),
-        derived: layout.derived
+        derived: wantedDerived
           .filter(({ after }) => after === field.key)
-          .map((derived) => ({ field: derived, slots: slotsFor(derived) }))
-          .filter((derived) => derived.slots.length > 0),
-      }))
-      .filter((wanted) => wanted.slots.length + wanted.derived.length > 0);
+          .map((derived) => ({ field: derived, slots: slotsFor(derived) })),
+      }));
   }
 
   get isWanted(): boolean {
