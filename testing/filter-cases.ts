@@ -23,6 +23,10 @@ export const SELECTIVE = lines(String.raw`
   .tcp
   tcp.options.mss
   tcp.analysis.duplicate_ack
+  tcp.analysis.retransmission
+  tls.handshake.type == 1
+  bgp.type in {1, 4}
+  dhcp.option.dhcp == 1
   ipv6.hopopts
   not tcp
   !udp
