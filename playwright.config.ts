@@ -1,9 +1,13 @@
+import { resolve } from 'node:path';
 import { defineConfig } from '@playwright/test';
 import { chromiumPath, launchOptions, NO_CHROMIUM } from './testing/chromium';
 
 if (!chromiumPath && process.env.CI) throw new Error(NO_CHROMIUM);
 if (!chromiumPath && process.env.TEST_WORKER_INDEX === undefined)
   console.warn(`Skipping the browser tests. ${NO_CHROMIUM}`);
+
+// A folder that does not exist, so that the developer's own plugins stay out of the tests.
+process.env.SPINDRIFT_CONFIG_DIR = resolve('test-results/no-config');
 
 export default defineConfig({
   testDir: 'e2e',

@@ -1,9 +1,12 @@
+import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
     include: ['**/*.test.ts'],
     exclude: ['node_modules', 'dist'],
+    // A folder that does not exist, so that the developer's own plugins stay out of the tests.
+    env: { SPINDRIFT_CONFIG_DIR: resolve('test-results/no-config') },
     // A guard against hangs, not a measure of speed: some tests start tshark or the command many times.
     testTimeout: 120_000,
     hookTimeout: 120_000,

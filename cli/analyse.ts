@@ -36,14 +36,6 @@ export function registryOf(options: CommonOptions): Registry {
 /** Smaller files are read before a bar could be seen. */
 const PROGRESS_FROM_BYTES = 64 * 1024 * 1024;
 
-export function onlyFile(files: readonly string[]): string {
-  if (files.length > 1)
-    throw new UsageError('Give one capture at a time. mergecap can join several into one.');
-  if (files[0] === '-')
-    throw new UsageError('Standard input cannot be read. Save the capture to a file first.');
-  return files[0];
-}
-
 async function indexWithProgress(capture: Capture): Promise<void> {
   const { SingleBar, Presets } = await import('cli-progress');
   const format = 'Reading {bar} {percentage}%, {eta_formatted} left';
