@@ -1,6 +1,6 @@
 import type { TimeWindow } from '../../display/track';
 import { CAUSES, Cause, type CauseName } from '../flows/episodes';
-import { codeOf } from '../flows/events';
+import { codeOf, Flag } from '../flows/events';
 import type { Flow } from '../flows/flow';
 import type { FlowModel } from '../flows/model';
 import type { Figures } from './figures';
@@ -23,6 +23,10 @@ function causeOf(figures: Figures, flow: Flow, episode: number): CauseName {
   if (cause === Cause.trim && episodes.nack.get(episode) === 0) {
     const dscp = codeOf(events.flags.get(episodes.trim.get(episode)));
     return figures.capture.trimRules.isLastHop(dscp) ? 'trim-last-hop' : 'trim';
+  }
+  // A copy that was seen at the receiver was not lost, though a gap before it kept it from being acknowledged.
+  if (cause === Cause.timeout && figures.vantage(flow).point === 'receiver') {
+    if (!(events.flags.get(episodes.retransmission.get(episode)) & Flag.firstCopy)) return 'spurious';
   }
   return cause === Cause.silent ? causeOfSilentLoss(figures, flow, episode) : CAUSES[cause];
 }

@@ -26,7 +26,7 @@ const LOSS_PHRASES: Readonly<Record<CauseName, string>> = {
   timeout: 'lost silently and resent after a timeout (inferred)',
   'sack-hole': 'lost silently and resent on a gap in the ACKs (inferred)',
   'fast-retransmit': 'lost and resent on duplicate or selective ACKs (inferred)',
-  spurious: 'resent although already acknowledged',
+  spurious: 'resent although the first copy had arrived',
   unknown: 'resent for a reason not seen here',
 };
 

@@ -35,7 +35,8 @@ export class ByteTracker {
     const start = ledger.position(sequence);
     const end = start + length;
     const depth = seen.highest - start;
-    const newBytes = seen.add(start, end);
+    const startsUnseen = seen.firstMissing(start) === start;
+ const newBytes = seen.add(start, end);
     const repeats = newBytes < length;
     const previous = repeats ? ledger.latestOverlapping(start, end) : 0;
     const original = table.frame.get(previous);
@@ -48,7 +49,7 @@ export class ByteTracker {
     table.length.set(row, length);
     if (repeats || isInferred) {
       (ledger.resent ??= new RangeSet()).add(start, end);
-      table.episode.set(row, this.losses.onResend(ledger, start, end, original, roundTripNs));
+      table.episode.set(row, this.losses.onResend(ledger, start, end, startsUnseen ? 0 : original, roundTripNs));
     } else if (fillsGap) {
       flags |= Flag.reordered;
       flow.reordered++;
