@@ -7,7 +7,7 @@ import { CarriedAckTable, codeOf, EventTable, Flag, isReply, Kind, kindOf } from
 import { Flow, UNKNOWN_ID, type Delivery } from './flow';
 import { MessageTable } from './messages';
 
-/** Each flow is an object of some 600 bytes, so this many stay well inside a 4 GB heap. */
+/** Each flow is an object of some 600 bytes, so this many stay well inside a 4 GB heap. A byte stream's takes 2 kB, and counts twice. */
 export const MAX_FLOWS = 2_000_000;
 
 export class TooManyFlows extends Error {}
@@ -32,6 +32,7 @@ export class FlowModel {
   source = 0;
   destination = 0;
 
+  private flowsCounted = 0;
   private readonly entropyBitmaps = new KeyMap();
   private readonly directions = new KeyMap();
 
@@ -62,7 +63,8 @@ export class FlowModel {
   }
 
   addFlow(delivery: Delivery, source: number, destination: number): Flow {
-    if (this.flows.length >= MAX_FLOWS) throw new TooManyFlows();
+    this.flowsCounted += delivery.byteStream ? 2 : 1;
+    if (this.flowsCounted > MAX_FLOWS) throw new TooManyFlows();
     const flow = new Flow(this.flows.length + 1, delivery, source, destination);
     flow.firstFrame = this.frame;
     this.flows.push(flow);

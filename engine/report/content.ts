@@ -107,8 +107,10 @@ function episodeBlocks(figures: Figures, flow: Flow): Block[] {
   const longest = episodes.reduce((a, b) => (lengthOf(b) > lengthOf(a) ? b : a));
   const { startNs, endNs } = episodeSpan(model, longest);
   const rows = episodes.slice(0, MAX_ROWS.episodes).map((episode) => summariseEpisode(figures, episode));
-  const sequenceName = flow.delivery.transport.sequenceName.replace(/^[A-Z](?=[a-z])/, (capital) => capital.toLowerCase());
- const title = `Around the longest episode: relative ${sequenceName} ${episodeSequence(model, longest)}`;
+  const sequenceName = flow.delivery.transport.sequenceName.replace(/^[A-Z](?=[a-z])/, (capital) =>
+    capital.toLowerCase(),
+  );
+  const title = `Around the longest episode: relative ${sequenceName} ${episodeSequence(model, longest)}`;
   return [
     plots(title, windowAround(startNs, endNs, 0.15), (view) => [sequenceTrack(figures, flow, view)]),
     ...tableSection(

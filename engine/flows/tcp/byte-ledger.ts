@@ -32,6 +32,8 @@ export class ByteLedger {
   head = 0;
   lowest = Infinity;
   cumulative = -Infinity;
+  /** Bytes above the cumulative ACK that SACK blocks cover. */
+  selected = 0;
 
   /** The latest ACK that told the sender something: it moved on, or it reported a gap. */
   signalFrame = 0;

@@ -36,7 +36,7 @@ export class ByteTracker {
     const end = start + length;
     const depth = seen.highest - start;
     const startsUnseen = seen.firstMissing(start) === start;
- const newBytes = seen.add(start, end);
+    const newBytes = seen.add(start, end);
     const repeats = newBytes < length;
     const previous = repeats ? ledger.latestOverlapping(start, end) : 0;
     const original = table.frame.get(previous);
@@ -49,7 +49,10 @@ export class ByteTracker {
     table.length.set(row, length);
     if (repeats || isInferred) {
       (ledger.resent ??= new RangeSet()).add(start, end);
-      table.episode.set(row, this.losses.onResend(ledger, start, end, startsUnseen ? 0 : original, roundTripNs));
+      table.episode.set(
+        row,
+        this.losses.onResend(ledger, start, end, startsUnseen ? 0 : original, roundTripNs),
+      );
     } else if (fillsGap) {
       flags |= Flag.reordered;
       flow.reordered++;
@@ -88,10 +91,9 @@ export class ByteTracker {
       }
       return false;
     }
-    ledger.acknowledged.add(
-      ledger.cumulative === -Infinity ? cumulative - LAP : ledger.cumulative,
-      cumulative,
-    );
+    const from = ledger.cumulative === -Infinity ? cumulative - LAP : ledger.cumulative;
+    const wasSelected = cumulative - from - ledger.acknowledged.add(from, cumulative);
+    ledger.selected = Math.max(0, ledger.selected - wasSelected);
     ledger.cumulative = cumulative;
     ledger.duplicateAcks = 0;
     ledger.signalFrame = flow.cumulativeFrame = this.model.frame;
@@ -108,7 +110,10 @@ export class ByteTracker {
     const { rows, acknowledged } = ledger;
     const end = ledger.position(right);
     const start = acknowledged.firstMissing(ledger.position(left));
-    if (end > ledger.seen.highest + LAP || acknowledged.add(start, end) === 0) return false;
+    const added =
+      start < ledger.cumulative || end > ledger.seen.highest + LAP ? 0 : acknowledged.add(start, end);
+    if (added === 0) return false;
+    ledger.selected += added;
     ledger.signalFrame = this.model.frame;
     // The search goes on over what an earlier block covered only so far, so that repeated blocks stay cheap.
     let index = Math.max(ledger.head, ledger.indexAfter(start - 1) - 1);
@@ -175,10 +180,9 @@ export class ByteTracker {
     return true;
   }
 
-  private countFlight({ flow, seen, acknowledged, lowest, cumulative }: ByteLedger): void {
-    const start = Math.max(lowest, cumulative);
-    const end = seen.highest;
-    flow.bytesInFlight = end > start ? Math.min(MAX_INT, end - start - acknowledged.count(start, end)) : 0;
+  private countFlight({ flow, seen, selected, lowest, cumulative }: ByteLedger): void {
+    const bytes = seen.highest - Math.max(lowest, cumulative) - selected;
+    flow.bytesInFlight = Math.max(0, Math.min(MAX_INT, bytes));
     if (flow.bytesInFlight > flow.maxBytesInFlight) flow.maxBytesInFlight = flow.bytesInFlight;
   }
 }

@@ -186,6 +186,15 @@ describe('losses', () => {
     ]);
   });
 
+  test('at the receiver, a timeout that resends what had arrived was needless', () => {
+    const opening = handshake().map((one, i) => ({ ...one, ms: [0, 0.01, 10][i] }));
+    const resends = [data(101, 20), ack(1, 20.01), data(1, 220), data(101, 220.01), ack(201, 220.02)];
+    expect(steps(run(opening, resends))).toEqual([
+      ['timeout', 1, null, 6, 8],
+      ['spurious', 101, 4, 7, 8],
+    ]);
+  });
+
   test('a copy made by the capture is a repeat, but no loss', () => {
     expect(run(handshake(), data(1, 20), data(1, 20.002), ack(101, 30)).flows).toMatchObject([
       { retransmissions: 1, episodes: 0, payload_bytes: 100 },
