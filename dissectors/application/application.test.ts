@@ -59,6 +59,7 @@ describeWith(['tshark'], 'messages that the reference captures lack', () => {
     bgp.notify.communication bgp.route_refresh.safi tls.handshake.extensions_server_name
     tls.handshake.extensions_alpn_str tls.handshake.extensions.supported_version tls.handshake.ciphersuite
     tls.record.opaque_type http.request.uri.query http.request.full_uri http.cookie http.response.code
+    http.time http.request_in dns.qry.name
     http.content_length http.transfer_encoding tcp.reassembled.length`.split(/\s+/);
 
   test('give the values that tshark gives', () => {

@@ -66,6 +66,8 @@ function isPrefixList(list: Cursor, maxBits: number, idBytes: number): boolean {
 
 /** Only the OPEN messages say whether prefixes have path ids (RFC 7911), so the reading that fits is taken. */
 export function readPrefixes(list: Cursor, field: SizedField): void {
+  // Part of a list could fit either reading.
+  list.need(list.left);
   const idBytes = !isPrefixList(list, field.bits, 0) && isPrefixList(list, field.bits, 4) ? 4 : 0;
   while (list.left > 0) {
     const bits = list.peek(1, idBytes);

@@ -91,6 +91,7 @@ export const updateLayouts = [attributeHeader];
 
 /** Only the OPEN messages say how wide an AS number is, so two bytes are taken if they fit and none is 0. */
 function hasShortNumbers(path: Cursor): boolean {
+  path.need(path.left);
   const fits = preview(path, (cursor) => {
     while (cursor.left > 0) {
       const [type, count] = [cursor.peek(1), cursor.peek(1, 1)];

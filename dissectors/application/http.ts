@@ -1,5 +1,6 @@
 import { flag, rest, uint, type ValueNames } from '../core';
 import { tcpPort } from '../tables';
+import { payloadFacts } from '../transport/tcp-facts';
 import { asciiOf, group, namedFields, text, unsized, type Cursor, type SizedField } from './cursor';
 import { endOfText, measureHttp, opensHttp, VERSION_PREFIX } from './http-framing';
 import { endOfLine, streamProtocol } from './stream';
@@ -40,6 +41,9 @@ const f = namedFields('http', {
   'response.line': text('Header line'),
   content_length_header: text('Content-Length'),
   content_length: unsized('uint64', 'Content length', { unit: 'bytes' }),
+  request_in: unsized('framenum', 'Request in frame'),
+  response_in: unsized('framenum', 'Response in frame'),
+  time: unsized('time', 'Since the request'),
   body: rest('Body'),
 });
 
@@ -109,6 +113,15 @@ function listHeaders(cursor: Cursor, lineField: SizedField, seen: Map<string, st
   }
 }
 
+/** A response is taken to answer the latest request, which holds unless requests are pipelined. */
+function listExchange({ packet, sink }: Cursor, isResponse: boolean): void {
+  const facts = packet.context.get(payloadFacts);
+  const other = isResponse ? facts?.peerBefore : facts?.peerAfter;
+  if (!facts || !other) return;
+  sink.generated(isResponse ? f.request_in : f.response_in, other);
+  if (isResponse && !Number.isNaN(facts.sincePeerNs)) sink.generated(f.time, facts.sincePeerNs);
+}
+
 function readHttp(cursor: Cursor, info: string[]): void {
   const [content, length] = peekLine(cursor);
   const isResponse = content.startsWith(VERSION_PREFIX);
@@ -116,6 +129,7 @@ function readHttp(cursor: Cursor, info: string[]): void {
   const line = cursor.take(length, f.start_line, content);
   cursor.sink.generated(isResponse ? f.response : f.request, 1);
   const uri = isResponse ? listStatusLine(line, content) : listRequestLine(line, content);
+  listExchange(cursor, isResponse);
   const seen = new Map<string, string>();
   listHeaders(cursor, isResponse ? f['response.line'] : f['request.line'], seen);
   if (typeof uri === 'string' && seen.has('host')) {

@@ -31,6 +31,8 @@ export class FramingState {
 
 /** The hooks run while indexing and must not allocate. */
 export interface Framing {
+  /** Its ports carry much else, so only bytes that start a message are shown as this protocol. */
+  readonly needsOpening?: boolean;
   /** The length of the message, or piece of one, at `at`. It changes `state` only when it returns a length. */
   measure(bytes: Uint8Array, at: number, limit: number, state: FramingState): number;
   /** Where the next message starts after bytes that are none, for a protocol with a marker; else `limit`. */
@@ -49,8 +51,6 @@ type Description = Pick<
 >;
 
 interface StreamSpec extends Description, Framing {
-  /** Its ports carry much else, so a connection is this protocol only once `opens` has said so. */
-  readonly needsOpening?: boolean;
   /** Lists one message. `mode` is the state's, as it was before the message. */
   read(cursor: Cursor, info: string[], mode: number): void;
 }

@@ -69,6 +69,10 @@ export interface PayloadFacts {
   readonly withheld: Withheld;
   /** The frame that completes the message of which this one holds a part, or 0. */
   readonly reassembledIn: number;
+  /** The frames of the other direction's messages just before and after, or 0; the time since the former. */
+  readonly peerBefore: number;
+  readonly peerAfter: number;
+  readonly sincePeerNs: number;
   /** In the frame that completes a message: the frames of its parts, and its length. */
   readonly reassembly?: { readonly frames: readonly number[]; readonly bytes: number };
 }

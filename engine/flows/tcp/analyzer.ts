@@ -57,7 +57,7 @@ export const tcpAnalyzer: AnalyzerDefinition = {
         if (payload !== 0)
           context.set(
             payloadFacts,
-            payloadFactsOf(framer, payload, side.stream?.stream.protocol.route ?? NO_ROUTE),
+            payloadFactsOf(framer, payload, side.stream?.stream.protocol.route ?? NO_ROUTE, model.frames),
           );
       },
       deriveBuffers: (frame, dissect) => reassembleStream(framer, framer.payloads.rowOf(frame), dissect),

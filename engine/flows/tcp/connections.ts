@@ -3,7 +3,7 @@ import { KeyMap } from '../../index/key-map';
 import type { Flow } from '../flow';
 import type { FlowModel } from '../model';
 import type { ByteLedger } from './byte-ledger';
-import type { StreamState } from './framer';
+import type { StreamState } from './stream-state';
 import type { Segment } from './segment';
 import type { UnackedSegments } from './unacked';
 

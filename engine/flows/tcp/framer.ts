@@ -1,49 +1,23 @@
 /** Finds, while indexing, where the messages of a stream begin and end. The bytes stay in the file. */
 import { streamProtocols } from '../../../dissectors/application';
-import {
-  FramingState,
-  NEED_MORE,
-  NO_MESSAGE,
-  type StreamProtocol,
-} from '../../../dissectors/application/stream';
+import { FramingState, NEED_MORE, NO_MESSAGE } from '../../../dissectors/application/stream';
 import type { Header, Packet } from '../../../dissectors/core';
 import { Finding, reassembleSetting, TcpFlag } from '../../../dissectors/transport/tcp-facts';
 import { tcpPort } from '../../../dissectors/tables';
 import type { FlowModel } from '../model';
 import type { Side } from './connections';
 import type { Segment } from './segment';
+import { abandon, hold, isUnderWay, MAX_HELD_BYTES, StreamState } from './stream-state';
 import { PayloadTable, RESENT, SplitMessageTable } from './stream-tables';
 
 /** A longer message is decoded from its first segment, and the rest is shown as continuation. */
-export const MAX_MESSAGE_BYTES = 1024 * 1024;
-/** The most that is kept of a message whose length is not yet known, such as HTTP's headers. */
-const MAX_HELD_BYTES = 64 * 1024;
-const NO_BYTES = new Uint8Array(0);
-
-/** Where one direction is in its messages. Sequence numbers are relative, in signed words. */
-export class StreamState extends FramingState {
-  /** The end of the bytes that have been followed. */
-  reached = 0;
-  /** The split message under way, or 0, and its latest part. */
-  message = 0;
-  lastPart = 0;
-  /** Bytes of the current piece that are still to come. */
-  owed = 0;
-  /** The start of a piece that could not be measured yet. */
-  held = NO_BYTES;
-  heldBytes = 0;
-  /** Stretches of the current piece that are missing, as starts and ends. */
-  gaps: number[] | undefined = undefined;
-
-  constructor(readonly stream: StreamProtocol) {
-    super();
-  }
-}
+const MAX_MESSAGE_BYTES = 1024 * 1024;
 
 export class Framer {
   readonly payloads = new PayloadTable();
   readonly messages = new SplitMessageTable();
   private readonly headers: Header[];
+  private readonly trial = new FramingState();
   private readonly reassembles: boolean;
 
   constructor(
@@ -75,7 +49,26 @@ export class Framer {
     }
 
     const ahead = (sequence - state.reached) | 0;
-    if (ahead + segment.length <= 0) return this.onOldBytes(state, row, sequence, findings);
+    if (ahead + segment.length <= 0) this.onOldBytes(state, row, sequence, findings);
+    else this.onNewBytes(state, row, sequence, ahead);
+    const isShown =
+      payloads.messageBytes.get(row) > 0 ||
+      this.messages.completedBy.get(payloads.continues.get(row)) === row;
+    if (isShown) this.linkToPeer(state, row, side.peer.stream?.lastShown ?? 0);
+  }
+
+  private linkToPeer(state: StreamState, row: number, peerRow: number): void {
+    const { payloads } = this;
+    state.lastShown = row;
+    if (peerRow === 0) return;
+    payloads.peerBefore.set(row, payloads.frame.get(peerRow));
+    if (payloads.peerAfter.get(peerRow) === 0) payloads.peerAfter.set(peerRow, this.model.frame);
+  }
+
+  /** `ahead` is the size of the gap before them; it is negative where they overlap earlier ones. */
+  private onNewBytes(state: StreamState, row: number, sequence: number, ahead: number): void {
+    const { segment } = this;
+    const h = segment.header;
     const isWhole = h.limit >= h.end;
     if (!isWhole || (ahead > 0 && ahead >= state.owed)) abandon(state);
     if (ahead > 0) {
@@ -153,6 +146,7 @@ export class Framer {
       payloads.leadingBytes.set(row, at - payloadStart);
     } else {
       if (isUnderWay(state)) at = this.follow(state, at, limit);
+      if (at < limit && state.stream.needsOpening && this.startsNoMessage(state, at, limit)) at = limit;
       payloads.leadingBytes.set(row, at - payloadStart);
     }
     payloads.mode.set(row, state.mode);
@@ -203,6 +197,11 @@ export class Framer {
     return at;
   }
 
+  private startsNoMessage({ stream, mode }: StreamState, at: number, limit: number): boolean {
+    this.trial.mode = mode;
+    return stream.measure(this.packet.bytes, at, limit, this.trial) === NO_MESSAGE;
+  }
+
   private measure(state: StreamState, at: number, limit: number): number {
     const { bytes } = this.packet;
     const isHeld = state.heldBytes > 0;
@@ -235,22 +234,4 @@ export class Framer {
     state.message = 0;
     state.gaps = undefined;
   }
-}
-
-const isUnderWay = (state: StreamState): boolean => state.owed > 0 || state.continues || state.heldBytes > 0;
-
-function abandon(state: StreamState): void {
-  state.message = state.heldBytes = 0;
-  state.gaps = undefined;
-  if (state.owed === 0) state.continues = false;
-}
-
-function hold(state: StreamState, bytes: Uint8Array, at: number, end: number): void {
-  const needed = state.heldBytes + end - at;
-  if (needed > state.held.length) {
-    const larger = new Uint8Array(Math.min(MAX_HELD_BYTES, 2 * needed));
-    larger.set(state.held);
-    state.held = larger;
-  }
-  while (at < end) state.held[state.heldBytes++] = bytes[at++];
 }

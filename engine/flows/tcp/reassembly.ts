@@ -4,6 +4,7 @@ import type { DerivedBuffer } from '../../../dissectors/core/context';
 import { tcp } from '../../../dissectors/transport/tcp';
 import type { PayloadFacts } from '../../../dissectors/transport/tcp-facts';
 import { reassembledSegments } from '../../../dissectors/transport/tcp-segments';
+import type { FrameTable } from '../../index/frames';
 import type { Framer } from './framer';
 import { RESENT } from './stream-tables';
 
@@ -23,13 +24,22 @@ function partsOf({ payloads, messages }: Framer, message: number): number[] {
   return rows.toReversed();
 }
 
-export function payloadFactsOf(framer: Framer, row: number, route: Route): PayloadFacts {
+export function payloadFactsOf(
+  framer: Framer,
+  row: number,
+  route: Route,
+  { timeNs }: FrameTable,
+): PayloadFacts {
   const { payloads, messages } = framer;
   const leadingBytes = payloads.leadingBytes.get(row);
   const completed = completedBy(framer, row);
   const partOf = payloads.starts.get(row) || (completed === 0 ? payloads.continues.get(row) : 0);
+  const peerBefore = payloads.peerBefore.get(row);
   const facts: PayloadFacts = {
     route,
+    peerBefore,
+    peerAfter: payloads.peerAfter.get(row),
+    sincePeerNs: peerBefore === 0 ? NaN : timeNs.get(payloads.frame.get(row)) - timeNs.get(peerBefore),
     mode: payloads.mode.get(row),
     leadingBytes: leadingBytes === RESENT ? Infinity : leadingBytes,
     messageBytes: payloads.messageBytes.get(row),

@@ -14,6 +14,9 @@ export class PayloadTable extends FrameRows {
   readonly starts = this.ints();
   /** The payload before this one in the message that it continues. */
   readonly previousPart = this.ints();
+  /** The frames of the peer's last message before this one's, and of its first after. */
+  readonly peerBefore = this.ints();
+  readonly peerAfter = this.ints();
 }
 
 export const RESENT = -1;
