@@ -111,6 +111,53 @@ export const DIFFERENCES = [
     when: ({ theirs, frame }) => theirs.length === 0 && '_ws.short' in frame.theirs,
   },
   {
+    reason: 'A handshake of microseconds, decades from the first frame, is rounded to no time at all',
+    fields: /^tcp\.analysis\.initial_rtt$/,
+    when: (difference) =>
+      inFile(/comments\.pcapng|example\.pcapng/)(difference) && difference.ours.length === 0,
+  },
+  {
+    reason: 'tshark leaves the first packet of a connection out of its completeness, unless that is a SYN',
+    fields: /^tcp\.completeness$/,
+    when: ({ ours, theirs }) =>
+      ours.length === 1 && (ours[0] & theirs[0]) === Number(theirs[0]) && !(theirs[0] & 1),
+  },
+  {
+    reason: 'With Accurate ECN the three bits of the counter keep their own names too',
+    fields: /^tcp\.flags\.(ae|cwr|ece)$/,
+    when: ({ frame }) => 'tcp.flags.ace' in frame.theirs,
+  },
+  {
+    reason: 'Bytes from the middle of an HTTP message are segment data, where tshark shows nothing',
+    fields: /^tcp\.segment_data$/,
+    when: ({ theirs, frame }) => theirs.length === 0 && frame.theirs['tcp.port'].includes('80'),
+  },
+  {
+    reason: 'A message with bytes missing is not reassembled; tshark joins what follows, up to the next gap',
+    fields: /^tcp\.(segment\.count|segments?|reassembled_in|reassembled\.length)$/,
+    when: inFile(/tcp-retransmissions/),
+  },
+  {
+    reason: 'A header line that the snapshot length cut is left out, as its value would be false',
+    fields: /^http\./,
+    when: ({ ours, theirs, frame }) => '_ws.short' in frame.theirs && ours.length === theirs.length - 1,
+  },
+  {
+    reason: 'All the messages of a segment are under one layer',
+    fields: /^(bgp|tls)$/,
+    when: ({ ours, theirs }) => ours.length === 1 && theirs.length > 1,
+  },
+  {
+    reason: 'Only the innermost UDP header has a stream; also, files that tshark reads joined share streams',
+    fields: /^udp\.stream$/,
+  },
+  {
+    reason:
+      'Several files hold the same DNS exchange, which tshark pairs across them when it reads them joined',
+    fields: /^dns\.(response_in|response_to|time)$/,
+    when: inFile(/^(pcap|linktypes)\/|dns-udp/),
+  },
+  {
     reason: 'Expert information is Spindrift’s own choice of what matters, in its own words',
     fields: /^_ws\.expert/,
   },

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { analyse, analyseFrames } from '../../testing/analysis';
-import { pcapOf, tcp, udp } from '../../testing/packets';
+import { inspect } from '../../testing/in-process';
+import { ipFrame, pcapOf, tcp, udp, udpHeader, zeros } from '../../testing/packets';
 
 test('UDP is a flow for each direction and pair of ports, measured on the wire', () => {
   const frames = [
@@ -21,6 +22,27 @@ test('UDP is a flow for each direction and pair of ports, measured on the wire',
     },
     { src: '10.0.0.2', payload_bytes: 1 },
     { src_id: 40_001, payload_bytes: 0 },
+  ]);
+});
+
+test('both directions share a stream, and a DNS response finds the first of its queries', () => {
+  const message = (flags, back) => {
+    const header = [0, 7, flags, ...zeros(9)];
+    return ipFrame(17, [...udpHeader(back ? 53 : 40_000, back ? 40_000 : 53, 12), ...header], { back });
+  };
+  const frames = [
+    message(0, false),
+    udp({ ports: [1, 9], bytes: 1 }),
+    message(0, false),
+    message(0x80, true),
+  ];
+  expect(
+    inspect(pcapOf(frames)).fields('udp.stream', 'dns.response_in', 'dns.response_to', 'dns.time'),
+  ).toEqual([
+    ['0', '4', '', ''],
+    ['1', '', '', ''],
+    ['0', '', '', ''],
+    ['0', '', '1', '0.000006000'],
   ]);
 });
 
