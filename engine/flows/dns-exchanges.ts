@@ -8,6 +8,8 @@ import type { AnalyzerDefinition } from './analyzer';
 
 const HEADER_BYTES = 12;
 const RESPONSE = 0x80;
+/** As in Wireshark, the same query after this long is a new one. */
+const MAX_REPEAT_NS = 5e9;
 
 class Exchanges extends FrameRows {
   readonly otherFrame = this.ints();
@@ -31,7 +33,9 @@ export const dnsAnalyzer: AnalyzerDefinition = {
         : queries.get(source, destination, (fromPort << 16) | toPort, id);
       const isOpen = query !== 0 && exchanges.otherFrame.get(query) === 0;
       // A repeated query leaves the time to count from the first; a repeated response answers nothing.
-      if (isResponse ? !isOpen : isOpen) return;
+      const isRepeat =
+        isOpen && model.timeNs - model.frames.timeNs.get(exchanges.frame.get(query)) < MAX_REPEAT_NS;
+      if (isResponse ? !isOpen : isRepeat) return;
       const row = exchanges.addRow();
       exchanges.frame.set(row, frame);
       if (!isResponse) return queries.set(source, destination, (fromPort << 16) | toPort, id, row);
