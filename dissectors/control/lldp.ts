@@ -255,6 +255,7 @@ export const lldp = protocol({
   summary: (h, packet) =>
     tlvsOf(h, packet)
       .filter(({ type }) => type in IN_SUMMARY)
+      .slice(0, Object.keys(IN_SUMMARY).length)
       .map((tlv) => `${IN_SUMMARY[tlv.type]} ${describeValue(tlv, packet)}`)
       .join(', '),
   parts: [
