@@ -58,8 +58,12 @@ function renumber(frames, framesBefore, shared) {
     for (const name in values) {
       if (name === 'frame.number' || shared.get(name)?.theirTypes.includes('FRAMENUM'))
         values[name] = values[name].map((number) => String(number - framesBefore));
-      else if (name.endsWith('.stream'))
-        values[name] = values[name].map((number) => String(number - (streams[name] ??= number)));
+      else if (name.endsWith('.stream')) {
+        const known = (streams[name] ??= []);
+        values[name] = values[name].map((id) =>
+          String(known.includes(id) ? known.indexOf(id) : known.push(id) - 1),
+        );
+      }
     }
   }
   return frames;

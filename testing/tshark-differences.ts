@@ -83,7 +83,7 @@ export const DIFFERENCES = [
   },
   {
     reason: 'ERF metadata records are listed with their bytes, so they name no interface',
-    fields: /^frame\.(interface_description|protocols|encap_type)$/,
+    fields: /^frame\.(interface_|protocols$)/,
     when: inFile(/provenance\.erf/),
   },
   {
@@ -148,14 +148,21 @@ export const DIFFERENCES = [
     when: ({ ours, theirs }) => ours.length === 1 && theirs.length > 1,
   },
   {
-    reason: 'Only the innermost UDP header has a stream; also, files that tshark reads joined share streams',
+    reason:
+      'Only the UDP header of a flow has a stream: not a tunnel’s or a quote’s, which tshark counts too',
     fields: /^udp\.stream$/,
+    when: inFile(/icmp|vxlan|geneve|gre|sflow|snaplen-16m|own frames/),
+  },
+  {
+    reason: 'Link types 228 and 229 have the raw layer that link type 101 has',
+    fields: /^(raw|frame\.protocols)$/,
+    when: inFile(/linktypes\/ipv[46]\./),
   },
   {
     reason:
-      'Several files hold the same DNS exchange, which tshark pairs across them when it reads them joined',
-    fields: /^dns\.(response_in|response_to|time)$/,
-    when: inFile(/^(pcap|linktypes)\/|dns-udp/),
+      'A loopback header with no zero half names no family; tshark reads its last two bytes as an EtherType',
+    fields: /./,
+    when: ({ frame }) => 'null.family' in frame.ours && 'null.type' in frame.theirs,
   },
   {
     reason: 'Expert information is Spindrift’s own choice of what matters, in its own words',

@@ -30,7 +30,8 @@ const FOLDERS = [
   'protocols',
 ];
 /** Joining would lose something of these, or run their connections into another file's. */
-const READ_ALONE = /compressed\/|erf|fcs-in-linktype|many-interfaces|le-test202|\.pcap\.(gz|zst|lz4)$/;
+const READ_ALONE =
+  /compressed\/|erf|fcs-in-linktype|many-interfaces|le-test202|dns-udp|\.pcap\.(gz|zst|lz4)$/;
 const VERIFYING = ['ip.check_checksum', 'udp.check_checksum', 'eth.check_fcs'].map((name) => `${name}:TRUE`);
 
 const THEIR_TYPES = {
