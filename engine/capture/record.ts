@@ -54,11 +54,13 @@ export interface CaptureInterface {
 
 export const NO_LINK_TYPE = -1;
 
+const NO_BYTES = new Uint8Array(0);
+
 /** The record that a reader is at. It is overwritten by the next one, `bytes` included. */
 export class CaptureRecord {
   /** Of the record's header in the file. A double, because files pass 4 GiB. */
   offset = 0;
-  bytes: Uint8Array = new Uint8Array(0);
+  bytes: Uint8Array = NO_BYTES;
   start = 0;
   capturedBytes = 0;
   wireBytes = 0;

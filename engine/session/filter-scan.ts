@@ -11,6 +11,7 @@ export class FilterScan {
   readonly flows = new Set<number>();
   scanned = 0;
   isStopped = false;
+  private lastMatch = 0;
   private matcher?: { figures: Figures; matcher: FrameMatcher };
 
   /** `basis` and `model` are the state of the analysis that the scan began on. */
@@ -31,8 +32,8 @@ export class FilterScan {
     const { model } = figures;
     const visit = (index: number): void => {
       const frame = index + 1;
-      if (matcher.matches(frame)) {
-        this.frames.add(frame);
+      if (matcher.matches(frame, this.lastMatch)) {
+        this.frames.add((this.lastMatch = frame));
         const flow = model.events.flow.get(frame);
         if (flow !== 0) this.flows.add(flow);
       }

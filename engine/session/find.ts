@@ -1,4 +1,4 @@
-import { forEachNode, labelOf } from '../../dissectors/core/node';
+import { forEachNode, labelOf, withoutHidden } from '../../dissectors/core/node';
 import { escapeControls } from '../../display/escape';
 import type { ActionParams, Found } from '../api/types';
 import { compileFilter, FrameMatcher } from '../filter';
@@ -44,7 +44,7 @@ function stringTest(open: OpenCapture, { text, within, matchCase }: Search): Tes
   }
   return (frame) => {
     const labels: string[] = [];
-    forEachNode(open.inspector.dissect(open.display.whole, frame).tree, (node) =>
+    forEachNode(withoutHidden(open.inspector.dissect(open.display.whole, frame).tree), (node) =>
       labels.push(escapeControls(labelOf(node))),
     );
     const label = labels.find(has);

@@ -22,6 +22,16 @@ function flowFrames({ display }: OpenCapture, flow: number): FrameList {
   return { count: frames.length, at: (index) => frames[index] };
 }
 
+/** A rule that passes one of the filter's limits on some packet must not take the list with it. */
+function matchesIfItCan(matcher: FrameMatcher, frame: number): boolean {
+  try {
+    return matcher.matches(frame);
+  } catch (error) {
+    if (error instanceof UsageError) return false;
+    throw error;
+  }
+}
+
 export function listRows(open: OpenCapture, params: QueryParams<'packets'>): Page<ListRow> {
   const { capture, catalogue, display, inspector } = open;
   const frames = params.flow === undefined ? open.listing : flowFrames(open, params.flow);
@@ -34,7 +44,7 @@ export function listRows(open: OpenCapture, params: QueryParams<'packets'>): Pag
   );
   return pageOf(params, frames.count, (index) => {
     const row = inspector.row(frames.at(index));
-    const rule = rules.findIndex((matcher) => matcher?.matches(row.frame));
+    const rule = rules.findIndex((matcher) => matcher && matchesIfItCan(matcher, row.frame));
     return {
       ...row,
       cells: cellsOf(row),

@@ -1,4 +1,4 @@
-import { labelOf, printedValue, type TreeNode } from '../../dissectors/core/node';
+import { labelOf, printedValue, withoutHidden, type TreeNode } from '../../dissectors/core/node';
 import { escapeControls } from '../../display/escape';
 import type { FieldNode, PacketDetail } from '../api/types';
 import type { Figures } from '../figures/figures';
@@ -64,7 +64,7 @@ export function packetDetail(open: OpenCapture, frame: number): PacketDetail {
     marked: annotations.marked.has(frame),
     isReference: annotations.timeReferences.has(frame),
     comments: commentsOf(open, frame),
-    tree: tree.map(toFieldNode),
+    tree: withoutHidden(tree).map(toFieldNode),
     buffers: buffers.map(({ title, bytes }) => ({ title, base64: Buffer.from(bytes).toString('base64') })),
     place: placeOf(open.display.shown, frame),
   };
