@@ -1,6 +1,8 @@
 import { applicationProtocols } from './application';
 import type { Protocol } from './core';
 import { networkProtocols } from './network';
+import { fabricTelemetryProtocols } from './telemetry/fabric';
+import { insertedTelemetryProtocols } from './telemetry/inserted';
 import { tcp } from './transport/tcp';
 import { uetProtocols } from './uet';
 import { wrapperProtocols } from './wrappers';
@@ -12,4 +14,6 @@ export const builtInProtocols: readonly Protocol[] = [
   tcp,
   ...applicationProtocols,
   ...uetProtocols,
+  ...insertedTelemetryProtocols,
+  ...fabricTelemetryProtocols,
 ];

@@ -120,6 +120,10 @@ function caseSource(protocol: Protocol, id: number): string {
   const stop = (reason: Stop): string =>
     `{ p.stop = ${reason}; if (visit !== undefined) visit(protocol${id}, h); break walk; }`;
   const when = (hasHook: boolean, source: string): string => (hasHook ? source : '');
+  const readTraces = when(
+    'readTraces' in protocol,
+    `if (p.traces !== undefined && !p.isQuoted) protocol${id}.readTraces(h, p, p.traces);`,
+  );
   return `case ${id}: {
     const h = view${id};
     h.start = at; h.end = h.enclosingEnd = end; h.limit = h.payloadStart = limit;
@@ -142,8 +146,9 @@ function caseSource(protocol: Protocol, id: number): string {
       if (limit > end) h.limit = h.payloadStart = limit = end;`,
     )}
     ${networkSource(protocol)}
-    if (limit - at < size) ${stop(Stop.cutShort)}
+    if (limit - at < size) { ${readTraces} ${stop(Stop.cutShort)} }
     h.payloadStart = at += size;
+    ${readTraces}
     ${when('payloadEnd' in protocol, payloadEndSource(call('payloadEnd')))}
     if (visit !== undefined) {
       visit(protocol${id}, h);

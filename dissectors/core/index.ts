@@ -27,3 +27,5 @@ export type { Route } from './table';
 export { addValue, valueField } from './values';
 export { layoutsOf, listOptions } from './options';
 export type { OptionList } from './options';
+export { Missing } from './trace';
+export type { Guess, Hop, QueueUnit, Trace, TraceFormat, TraceKind, TraceLearner, Traces } from './trace';

@@ -6,6 +6,7 @@ import type { Registry } from './registry';
 import type { SettingValues } from './setting';
 import { Stop } from './stop';
 import type { Route } from './table';
+import type { Traces } from './trace';
 
 /** The innermost network layer, whichever protocol it is. Positions are offsets into `packet.bytes`. */
 export class NetworkLayer {
@@ -52,6 +53,9 @@ export class Packet {
   /** The bytes are a reassembled datagram's, not the frame's. */
   isDerived = false;
 
+  /** Set this to gather each packet's telemetry as it is dissected. */
+  traces: Traces | undefined = undefined;
+
   readonly settings: SettingValues;
   private readonly routes: Uint16Array;
   private readonly views = new Map<Layout, View>();
@@ -97,6 +101,7 @@ export class Packet {
   ): void {
     this.network.addressBytes = 0;
     this.isDerived = false;
+    if (this.traces !== undefined) this.traces.count = 0;
     this.dissectPayload(bytes, start, capturedBytes, wireBytes, route, visit);
   }
 

@@ -3,6 +3,7 @@ import { layout, type FieldSpecs, type Header, type Layout, type LayoutSpec } fr
 import type { Packet } from './packet';
 import type { Setting } from './setting';
 import { allocateRoutes, type Claim, type Route } from './table';
+import type { Traces } from './trace';
 
 /** Receives what a header holds beyond its declared fields: options, lists, trailers. */
 export interface PartSink {
@@ -38,7 +39,7 @@ export interface Quote {
   readonly end: number;
 }
 
-/** Hooks are pure. `accepts`, `length`, `span`, `payloadEnd` and `next` run for every packet and must not allocate. */
+/** Hooks are pure. `accepts`, `length`, `span`, `payloadEnd`, `readTraces` and `next` run for every packet and must not allocate. */
 export interface Hooks<H> {
   /** For a shared code point: whether these bytes are this protocol at all. */
   accepts?(header: H, packet: Packet): boolean;
@@ -49,6 +50,8 @@ export interface Hooks<H> {
   /** For a link whose own trailer follows the payload: where that begins. `listLeftover` gets the rest. */
   payloadEnd?(header: H, packet: Packet): number;
   next?(header: H, packet: Packet): Route;
+  /** Gives the header's in-band telemetry. The header may be cut short, so read no further than `limit`. */
+  readTraces?(header: H, packet: Packet, traces: Traces): void;
   /** For a last layer. The tree and filters see the quoted headers; flows and columns never do. */
   quote?(header: H, packet: Packet): Quote | undefined;
   /** Text for the Info column. Runs only for rows that are shown. */

@@ -13,6 +13,7 @@ import { MAX_FLOWS, TooManyFlows, type FlowModel } from '../flows/model';
 import { learnTrimRules, TrimRules } from '../flows/trimming';
 import { reread } from '../packets/reread';
 import { FileError } from '../support/errors';
+import { Names } from '../names/names';
 import { Annotations } from './annotations';
 import { FrameTable } from './frames';
 import { Pass } from './pass';
@@ -45,6 +46,7 @@ export type Phase = 'reading' | 'following' | 'rereading' | 'done' | 'cancelled'
 export class Capture {
   readonly frames = new FrameTable();
   readonly annotations = new Annotations();
+  names = new Names();
   readonly registry: Registry;
   /** The first pass's reader, which knows every section and interface. */
   readonly reader: RecordReader;

@@ -1,0 +1,4 @@
+import type { Protocol } from '../../core';
+
+/** Telemetry that switches insert after a transport or tunnel header, and their reports. */
+export const insertedTelemetryProtocols: readonly Protocol[] = [];
