@@ -12,9 +12,13 @@ import {
   uint,
   type Layout,
   type OptionList,
+  type Header,
+  type Packet,
   type Protocol,
+  type Traces,
 } from '../core';
 import { ipProtocol } from '../tables';
+import { ioamFormat, readIoamTrace } from '../telemetry/ioam/read-trace';
 import {
   awaitsReassembly,
   defragmentIpv6,
@@ -73,6 +77,19 @@ const options: OptionList = {
   unknown: option('Option', { unknown: rest('Data') }),
 };
 
+function readTraces(h: Header, packet: Packet, traces: Traces): void {
+  const b = packet.bytes;
+  const end = h.start + 8 + 8 * b[h.start + 1];
+  const limit = h.payloadStart;
+  for (let at = h.start + 2; at + 1 < limit;) {
+    const type = b[at];
+    const next = type === 0 ? at + 1 : at + 2 + b[at + 1];
+    if (next > end) return;
+    if (type === 0x31 || type === 0x11) readIoamTrace(packet, at, next, limit, traces);
+    at = next;
+  }
+}
+
 function optionsHeader(name: string, title: string, number: number): Protocol {
   return protocol({
     name,
@@ -84,6 +101,8 @@ function optionsHeader(name: string, title: string, number: number): Protocol {
     derived: { len_oct: lengthInBytes },
     length: extensionBytes,
     next: (h) => ipProtocol.lookup(h.nxt),
+    readTraces,
+    settings: ioamFormat.settings,
     parts: layoutsOf(options),
     listParts: (h, packet, sink) => listOptions(options, packet.bytes, h.start + 2, h.payloadStart, sink),
   });
