@@ -1,7 +1,16 @@
-import { DEFAULT_FABRIC, DEFAULT_TRANSPORT, DEFAULT_WIRE, type Scenario } from './simulator/scenario';
+import {
+  DEFAULT_FABRIC,
+  DEFAULT_TRANSPORT,
+  DEFAULT_WIRE,
+  type Scenario,
+  type StampName,
+  type WireSpec,
+} from './simulator/scenario';
 
 const MEBIBYTE = 1024 * 1024;
 const base = { fabric: DEFAULT_FABRIC, wire: DEFAULT_WIRE, transport: DEFAULT_TRANSPORT };
+/** Switches rewrite bytes that the UET CRC would cover, so the stamped samples have none. */
+const stamped = (stamp: StampName, ip: 4 | 6): WireSpec => ({ ...DEFAULT_WIRE, stamp, ip, crc: false });
 
 /** The runs behind the shipped samples, by file name. `catalogue.json` tells their stories. */
 export const SAMPLE_SCENARIOS: Readonly<Record<string, Scenario>> = {
@@ -37,5 +46,42 @@ export const SAMPLE_SCENARIOS: Readonly<Record<string, Scenario>> = {
       bytes: 2 * MEBIBYTE,
       startNs: from * 1000,
     })),
+  },
+  'synthetic-hpcc.pcap': {
+    seed: 16,
+    tap: 'receivers',
+    wire: stamped('hpcc', 4),
+    fabric: { ...DEFAULT_FABRIC, linkGbps: 100, queueBytes: 400_000 },
+    transport: { ...DEFAULT_TRANSPORT, entropyValues: 1, initialWindow: 20 },
+    transfers: [4, 9, 14, 19].map((from, order) => ({
+      from,
+      to: 0,
+      bytes: MEBIBYTE,
+      startNs: order * 30_000,
+    })),
+  },
+  'synthetic-ioam.pcap': {
+    seed: 3,
+    tap: 'receivers',
+    wire: stamped('ioam', 6),
+    fabric: { ...DEFAULT_FABRIC, slowSpineGbps: 100 },
+    transport: { ...DEFAULT_TRANSPORT, entropyValues: 16 },
+    transfers: [4, 5, 8].map((to, from) => ({ from, to, bytes: 1.5 * MEBIBYTE, startNs: from * 500 })),
+  },
+  'synthetic-int.pcap': {
+    seed: 2,
+    tap: 'receivers',
+    wire: stamped('int', 4),
+    fabric: { ...DEFAULT_FABRIC, queueBytes: 400_000 },
+    transport: { ...DEFAULT_TRANSPORT, entropyValues: 1, initialWindow: 80 },
+    transfers: [4, 5, 8, 9].map((to, from) => ({ from, to, bytes: 1.25 * MEBIBYTE, startNs: from * 1000 })),
+  },
+  'synthetic-path-tracing.pcap': {
+    seed: 1,
+    tap: 'receivers',
+    wire: stamped('path-tracing', 6),
+    fabric: { ...DEFAULT_FABRIC, spines: 2, linkGbps: 100 },
+    transport: { ...DEFAULT_TRANSPORT, entropyValues: 16, initialWindow: 24 },
+    transfers: [4, 8, 12, 16].map((from, to) => ({ from, to, bytes: MEBIBYTE, startNs: to * 20_000 })),
   },
 };

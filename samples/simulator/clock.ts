@@ -1,5 +1,14 @@
 import { heapPop, heapPush } from '../../engine/index/min-heap';
 
+/** 2026-01-01 00:00:00 UTC. */
+export const EPOCH_SECONDS = 1_767_225_600;
+
+/** A simulated time as every clock in the fabric reads it. */
+export const wallTime = (timeNs: number): { seconds: number; nanoseconds: number } => ({
+  seconds: EPOCH_SECONDS + Math.floor(timeNs / 1e9),
+  nanoseconds: timeNs % 1e9,
+});
+
 /** Simulated time, in whole nanoseconds. Actions due at the same time run in the order they were set. */
 export class Clock {
   nowNs = 0;

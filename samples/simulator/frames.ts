@@ -10,15 +10,17 @@ import { udp } from '../../dissectors/transport/udp';
 import { computeCrc, CRC_BYTES } from '../../dissectors/uet/crc';
 import { ipProtocolsSetting, udpPortsSetting } from '../../dissectors/uet/settings';
 import { uetOverIp } from '../../dissectors/uet/uet';
-import { endsOf, type SimPacket } from './packet';
+import { endsOf, INITIAL_HOP_LIMIT, type SimPacket } from './packet';
 import type { TransportSpec, WireSpec } from './scenario';
+import { stampOf } from './stamps';
+import type { Stamp } from './stamps/stamp';
 import { writeUetHeaders } from './uet-headers';
 
 const MIN_FRAME_BYTES = 60;
 const MAX_HEADER_BYTES = 160;
-const INITIAL_HOP_LIMIT = 64;
 const ECN_CAPABLE = 2;
 const UDP_PROTOCOL = 17;
+const HOP_BY_HOP = 0;
 const FILLER = 0x5a;
 
 /** Hosts get addresses from the ranges set aside for benchmarks (IPv4) and for documentation (IPv6). */
@@ -43,6 +45,10 @@ function ipv4Checksum(bytes: Uint8Array, start: number): number {
 
 /** Turns simulated packets into Ethernet frames, through the dissectors' own header descriptions. */
 export class FrameEncoder {
+  /** With room for the longest stamp. */
+  readonly snapLength: number;
+  private readonly stamp?: Stamp;
+  private readonly protocol: number;
   private readonly bytes: Uint8Array;
   private readonly view: DataView;
   private readonly ipStart: number;
@@ -55,36 +61,54 @@ export class FrameEncoder {
     private readonly wire: WireSpec,
     private readonly transport: TransportSpec,
   ) {
-    this.bytes = new Uint8Array(MAX_HEADER_BYTES + transport.mtu);
+    this.stamp = stampOf(wire);
+    const stampRoom = this.stamp?.maxBytes ?? 0;
+    this.snapLength = wire.snapLength + stampRoom;
+    this.protocol = wire.native ? ipProtocolsSetting.fallback[0] : UDP_PROTOCOL;
+    this.bytes = new Uint8Array(MAX_HEADER_BYTES + stampRoom + transport.mtu);
     this.view = new DataView(this.bytes.buffer);
     this.ipStart = ethernet.fixedBytes + (wire.vlan ? vlan.fixedBytes : 0);
     this.carrierStart = this.ipStart + (wire.ip === 4 ? ipv4 : ipv6).fixedBytes;
     this.uetStart = this.carrierStart + (wire.native ? uetOverIp : udp).fixedBytes;
   }
 
+  /** As the fabric counts them: without a stamp. */
   wireBytes(packet: SimPacket): number {
     return Math.max(MIN_FRAME_BYTES, this.endAfterTrimming(packet));
   }
 
-  /** As much of the frame as the snapshot length keeps. The next call overwrites it. */
-  encode(packet: SimPacket): Uint8Array {
-    const { bytes, wire } = this;
-    const sentEnd = this.sentEnd(packet);
-    const kept = Math.min(wire.snapLength, this.wireBytes(packet));
-    bytes.fill(0, 0, MAX_HEADER_BYTES);
-    this.writeOuterHeaders(packet, wire.staleIpLength ? sentEnd : this.endAfterTrimming(packet));
+  /** `kept` is as much of the frame as the snapshot length keeps. The next call overwrites it. */
+  encode(packet: SimPacket): { kept: Uint8Array; wireBytes: number } {
+    const { bytes, wire, stamp } = this;
+    const uetPort = udpPortsSetting.fallback[0];
+    const stamped = stamp?.bytesFor(packet, stamp.place === 'ipv6' ? this.protocol : uetPort);
+    const stampBytes = stamped?.length ?? 0;
+    const extensionBytes = stamp?.place === 'ipv6' ? stampBytes : 0;
+    const carrierStart = this.carrierStart + extensionBytes;
+    const uetStart = this.uetStart + stampBytes;
+    const sentEnd = this.sentEnd(packet) + stampBytes;
+    const end = this.endAfterTrimming(packet) + stampBytes;
+    const wireBytes = Math.max(MIN_FRAME_BYTES, end);
+    const kept = Math.min(this.snapLength, wireBytes);
+    bytes.fill(0, 0, MAX_HEADER_BYTES + stampBytes);
+    this.writeOuterHeaders(
+      packet,
+      wire.staleIpLength ? sentEnd : end,
+      extensionBytes > 0 ? HOP_BY_HOP : this.protocol,
+    );
+    if (stamped) bytes.set(stamped, extensionBytes > 0 ? this.carrierStart : this.uetStart);
     const datagram = {
       srcport: packet.entropy,
-      dstport: udpPortsSetting.fallback[0],
-      length: sentEnd - this.carrierStart,
+      dstport: (stamped && stamp?.udpPort) ?? uetPort,
+      length: sentEnd - carrierStart,
     };
-    if (wire.native) encode(uetOverIp, { entropy: packet.entropy }, bytes, this.carrierStart);
-    else encode(udp, datagram, bytes, this.carrierStart);
+    if (wire.native) encode(uetOverIp, { entropy: packet.entropy }, bytes, carrierStart);
+    else encode(udp, datagram, bytes, carrierStart);
     const crcAt = sentEnd - (wire.crc ? CRC_BYTES : 0);
-    bytes.fill(FILLER, writeUetHeaders(packet, this.transport, bytes, this.uetStart), Math.min(crcAt, kept));
+    bytes.fill(FILLER, writeUetHeaders(packet, this.transport, bytes, uetStart), Math.min(crcAt, kept));
     const sourceAt = this.ipStart + (wire.ip === 4 ? 12 : 8);
     if (wire.crc && crcAt < kept) this.view.setInt32(crcAt, computeCrc(bytes, sourceAt, crcAt));
-    return bytes.subarray(0, kept);
+    return { kept: bytes.subarray(0, kept), wireBytes };
   }
 
   private sentEnd(packet: SimPacket): number {
@@ -109,14 +133,14 @@ export class FrameEncoder {
   }
 
   /** Encoding is slow, and few packets differ below the entropy value, so those bytes are kept. */
-  private writeOuterHeaders(packet: SimPacket, ipEnd: number): void {
+  private writeOuterHeaders(packet: SimPacket, ipEnd: number, next: number): void {
     const { source, destination } = endsOf(packet);
     const treatment = packet.kind === 'data' ? `${packet.trimmed} ${packet.marked}` : '';
-    const key = `${source} ${destination} ${ipEnd} ${packet.hops} ${treatment}`;
+    const key = `${source} ${destination} ${ipEnd} ${next} ${packet.hops} ${treatment}`;
     const known = this.outerHeaders.get(key);
     if (known) return this.bytes.set(known);
     this.writeLinkHeaders(packet);
-    this.writeIpHeader(packet, ipEnd);
+    this.writeIpHeader(packet, ipEnd, next);
     this.outerHeaders.set(key, this.bytes.slice(0, this.carrierStart));
   }
 
@@ -133,7 +157,7 @@ export class FrameEncoder {
     if (id) encode(vlan, { id, etype: type }, this.bytes, end);
   }
 
-  private writeIpHeader(packet: SimPacket, end: number): void {
+  private writeIpHeader(packet: SimPacket, end: number, next: number): void {
     const { bytes, ipStart, wire } = this;
     const { source, destination } = endsOf(packet);
     const isData = packet.kind === 'data';
@@ -144,7 +168,6 @@ export class FrameEncoder {
     const [src, dst] = [addressBytes(source, wire.ip), addressBytes(destination, wire.ip)];
     const dscp = isData ? dataDscp : wire.dscp.control;
     const ecn = isData ? (packet.marked ? ECN_CONGESTION_EXPERIENCED : ECN_CAPABLE) : 0;
-    const next = wire.native ? ipProtocolsSetting.fallback[0] : UDP_PROTOCOL;
     const hopLimit = INITIAL_HOP_LIMIT - packet.hops;
     if (wire.ip === 6) {
       encode(

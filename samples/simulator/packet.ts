@@ -1,3 +1,7 @@
+import type { PortIdentity } from './topology';
+
+export const INITIAL_HOP_LIMIT = 64;
+
 /** One life of a PDC. */
 export interface Connection {
   readonly from: number;
@@ -16,6 +20,23 @@ interface Travelling {
   hops: number;
 }
 
+/** A data packet's passage through one port. The fields that can change are set as it leaves. */
+export interface Visit {
+  readonly at: PortIdentity;
+  readonly ingressPort: number;
+  readonly ingressNs: number;
+  /** In the port's data queue when the packet came. A trimmed packet overtakes them. */
+  readonly bytesAhead: number;
+  /** When its first bit left. */
+  egressNs: number;
+  /** In the data queue at that time. */
+  bytesBehind: number;
+  /** All that the port had sent before it. */
+  sentBytes: number;
+  /** The share of the last few microseconds that the port was busy. */
+  load: number;
+}
+
 /** One transmission. The same object travels the whole way, so its fate can be read off it. */
 export interface DataPacket extends Travelling {
   readonly kind: 'data';
@@ -28,6 +49,8 @@ export interface DataPacket extends Travelling {
   /** The sender has seen ACKs up to this index. */
   readonly cleared: number;
   readonly wantedPackets: number;
+  /** The sender's adapter, then each switch so far. */
+  readonly visits: Visit[];
   sentNs: number;
   marked: boolean;
   trimmed?: 'fabric' | 'last-hop';

@@ -11,6 +11,8 @@ export interface FabricSpec {
   readonly slowSpineGbps?: number;
 }
 
+export type StampName = 'hpcc' | 'ioam' | 'int' | 'path-tracing';
+
 export interface WireSpec {
   readonly ip: 4 | 6;
   /** Directly over IP, in place of UDP. */
@@ -21,6 +23,11 @@ export interface WireSpec {
   readonly trimBytes: number;
   /** The trimming switch leaves the IP length as it was. */
   readonly staleIpLength: boolean;
+  /**
+   * In-band telemetry. It takes no time on a link and no room in a queue, and its bytes come on top of
+   * `snapLength` and `trimBytes`, so the run is the same with any stamp or none.
+   */
+  readonly stamp?: StampName;
   readonly dscp: {
     readonly data: number;
     readonly trimmed: number;

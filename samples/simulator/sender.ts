@@ -59,6 +59,7 @@ export class Sender {
       replaces,
       cleared: this.cleared,
       wantedPackets: this.connection.packets + this.losses,
+      visits: [],
       sentNs: 0,
       marked: false,
     };

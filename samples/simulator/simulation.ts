@@ -1,5 +1,5 @@
 import { PcapWriter } from '../../engine/capture/pcap-writer';
-import { Clock } from './clock';
+import { Clock, EPOCH_SECONDS } from './clock';
 import { Fabric } from './fabric';
 import { FrameEncoder } from './frames';
 import { packetCount } from './messages';
@@ -10,8 +10,6 @@ import type { Scenario, TransferSpec } from './scenario';
 import { Sender } from './sender';
 import { TruthKeeper, type EpisodeTruth, type FlowTruth } from './truth';
 
-/** 2026-01-01 00:00:00 UTC. */
-const EPOCH_SECONDS = 1_767_225_600;
 const ROUND_GAP_NS = 5000;
 /** Links on the longest round trip, and switch queues on the way there. */
 const ROUND_TRIP_LINKS = 8;
@@ -44,7 +42,7 @@ export class Simulation {
   constructor(private readonly scenario: Scenario) {
     this.random = new Random(scenario.seed);
     this.encoder = new FrameEncoder(scenario.wire, scenario.transport);
-    this.writer = new PcapWriter(scenario.wire.snapLength);
+    this.writer = new PcapWriter(this.encoder.snapLength);
     this.fabric = new Fabric(scenario.fabric, this.clock, this.random, {
       wireBytes: (packet) => this.encoder.wireBytes(packet),
       onDeparture: (packet) => this.onDeparture(packet),
@@ -127,11 +125,7 @@ export class Simulation {
     const { truth } = this.endpoints.get(packet.connection)!;
     if (truth.flow.packets === 0) this.seen.push(truth);
     truth.see(packet, ++this.frames, this.clock.nowNs);
-    this.writer.add(
-      EPOCH_SECONDS,
-      this.clock.nowNs,
-      this.encoder.encode(packet),
-      this.encoder.wireBytes(packet),
-    );
+    const { kept, wireBytes } = this.encoder.encode(packet);
+    this.writer.add(EPOCH_SECONDS, this.clock.nowNs, kept, wireBytes);
   }
 }
