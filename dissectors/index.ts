@@ -1,6 +1,7 @@
 import { applicationProtocols } from './application';
 import type { Protocol } from './core';
 import { networkProtocols } from './network';
+import { rdmaProtocols } from './rdma';
 import { fabricTelemetryProtocols } from './telemetry/fabric';
 import { insertedTelemetryProtocols } from './telemetry/inserted';
 import { tcp } from './transport/tcp';
@@ -13,6 +14,7 @@ export const builtInProtocols: readonly Protocol[] = [
   ...networkProtocols,
   tcp,
   ...applicationProtocols,
+  ...rdmaProtocols,
   ...uetProtocols,
   ...insertedTelemetryProtocols,
   ...fabricTelemetryProtocols,

@@ -183,8 +183,8 @@ describe('bad input', () => {
     expect([summary.info, fields['dns.id']]).toEqual(['Standard query 0x0001 [Malformed packet]', '0x0001']);
   });
 
-  test.each(Object.keys(datagrams).map(Number))('RoCE from the source port %d stays UDP', (port) => {
-    expect(decode(fromPort(port, 4791, datagrams[port])).summary.protocol).toBe('UDP');
+  test.each(Object.keys(datagrams).map(Number))('RoCE from the source port %d stays RoCE', (port) => {
+    expect(decode(fromPort(port, 4791, datagrams[port])).summary.protocol).toBe('RoCEv2');
     expect(decode(fromPort(port, 9, bytesOf('ff'.repeat(300)))).summary.protocol).toBe('UDP');
   });
 

@@ -3,6 +3,7 @@ import { erf, erfBody } from './erf';
 import { ipOverInfiniband } from './ipoib';
 import { linuxCooked, linuxCookedV2 } from './linux-cooked';
 import { loopback } from './loopback';
+import { ppp } from './ppp';
 import { rawIp } from './raw-ip';
 
 /** Headers that a capturing machine puts in place of the link's, or before it. */
@@ -11,6 +12,7 @@ export const wrapperProtocols: readonly Protocol[] = [
   linuxCookedV2,
   rawIp,
   loopback,
+  ppp,
   ipOverInfiniband,
   erf,
   erfBody,

@@ -1,0 +1,4 @@
+import type { Protocol } from '../core';
+import { baseTransportHeader } from './bth';
+
+export const rdmaProtocols: readonly Protocol[] = [baseTransportHeader];
