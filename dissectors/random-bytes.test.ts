@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { builtInProtocols } from '.';
 import { pcapOf } from '../testing/capture-files';
 import { inspect } from '../testing/in-process';
+import { insertedFrames } from '../testing/inserted-literals';
 import { decode, overIpv4, overIpv6 } from '../testing/literal-frames';
 import { fragmentRuns, networkFrames } from '../testing/network-literals';
 import { describeWith } from '../testing/outside';
@@ -78,6 +79,7 @@ const ownSeeds = [
   ...Object.values(trimChain),
   ...Object.values(carriers).flatMap(({ frameWithCrc }) => Object.values(uetPackets).map(frameWithCrc)),
   ...Object.values(networkFrames),
+  ...Object.values(insertedFrames),
   ...Object.values(fragmentRuns).flat(),
   overIpv4(6, '0050 c000 00000001 00000002 8012 ffff 0000 0000 0101050a 00000001 00000002'),
   overIpv6(0, '2b00 010400000000 3b02 0400 00000000 fd000000000000000000000000000009'),

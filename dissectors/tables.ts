@@ -7,6 +7,8 @@ export const udpPort = portTable('udp.port');
 export const tcpPort = portTable('tcp.port');
 /** GRE's protocol types that are no EtherType, or mean something else there. The rest go by `etherType`. */
 export const greProtocol = table('gre.proto', 16);
+/** VXLAN-GPE's next protocols that have no EtherType. */
+export const gpeProtocol = table('vxlan.next_proto', 8);
 export const llcAccessPoint = table('llc.dsap', 8);
 export const ciscoSnapProtocol = table('llc.cisco_pid', 16);
 export const slowProtocol = table('slow.subtype', 8);

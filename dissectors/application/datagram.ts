@@ -2,6 +2,7 @@ import type { Header, Packet, PartSink } from '../core';
 import type { Hooks } from '../core/protocol';
 import { treeFields } from '../core/tree';
 import { udpPort } from '../tables';
+import { sentPort } from '../transport/inserted';
 import { udp } from '../transport/udp';
 import { Cursor, readMessage, type MessageReader } from './cursor';
 
@@ -19,9 +20,10 @@ export function acceptsDatagram(
   return (h, packet) => {
     if (h.limit <= h.start) return false;
     const datagram = packet.header(udp);
-    if (!datagram.present || datagram.payloadStart !== h.start) return true;
-    if (packet.isClaimed(udpPort.lookup(datagram.dstport))) return true;
-    if (ENTROPY_DESTINATIONS.includes(datagram.dstport) || h.limit - h.start < bytes) return false;
+    if (!datagram.present || datagram.payloadStart + packet.insertion.bytes !== h.start) return true;
+    const port = sentPort(datagram, packet);
+    if (packet.isClaimed(udpPort.lookup(port))) return true;
+    if (ENTROPY_DESTINATIONS.includes(port) || h.limit - h.start < bytes) return false;
     return looksRight(packet.bytes, h.start, h.end - h.start);
   };
 }

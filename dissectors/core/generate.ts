@@ -115,6 +115,12 @@ const payloadEndSource = (call: string): string =>
   const payloadEnd = ${call};
   if (payloadEnd < end) { end = payloadEnd > at ? payloadEnd : at; if (limit > end) limit = end; }`;
 
+const insertionSource = ({ transport }: Protocol): string =>
+  `if (at + size < limit && insertion.gate[b[at + size]] !== 0) {
+    insertion.search(${transport === 'stream'}, at, at + size, end, limit);
+    isInserted = insertion.bytes > 0;
+  }`;
+
 function caseSource(protocol: Protocol, id: number): string {
   const call = (hook: string): string => `protocol${id}.${hook}(h, p)`;
   const stop = (reason: Stop): string =>
@@ -124,22 +130,29 @@ function caseSource(protocol: Protocol, id: number): string {
     'readTraces' in protocol,
     `if (p.traces !== undefined && !p.isQuoted) protocol${id}.readTraces(h, p, p.traces);`,
   );
+  const isTransport = protocol.transport !== undefined;
+  const refusal = 'instead' in protocol ? call('instead') : Number(protocol.otherwise ?? protocol.route + 1);
+  const next = 'next' in protocol ? `routes[${call('next')}]` : 0;
   return `case ${id}: {
     const h = view${id};
     h.start = at; h.end = h.enclosingEnd = end; h.limit = h.payloadStart = limit;
     ${when(
       'accepts' in protocol,
       `if (limit - at < ${protocol.fixedBytes} ? ${protocol.otherwise === undefined} : !${call('accepts')}) {
-        id = routes[${Number(protocol.otherwise ?? 0)}]; break; }`,
+        id = routes[${refusal}]; break; }`,
     )}
     h.seenIn = serial;
+    ${when(isTransport, 'insertion.bytes = 0; let isInserted = false;')}
+    ${when('overruns' in protocol, `if (${call('overruns')}) { h.end = end = p.wireEnd; h.limit = h.payloadStart = limit = p.capturedEnd; }`)}
     let size = ${protocol.fixedBytes};
     if (limit - at < size) ${stop(Stop.cutShort)}
     ${conditionalSizeSource(protocol)}
     ${when('length' in protocol, `size = ${call('length')}; if (!(size >= ${protocol.fixedBytes})) ${stop(Stop.badLength)}`)}
+    ${when(isTransport, insertionSource(protocol))}
     ${when(
       'span' in protocol,
-      `const span = ${call('span')};
+      `let span = ${call('span')};
+      ${when(isTransport, 'if (isInserted && insertion.isUncounted && at + span < end) span = end - at;')}
       if (!(span >= size)) ${stop(Stop.badLength)}
       if (at + span > end) p.promisesMore = true;
       h.end = end = at + span;
@@ -154,7 +167,7 @@ function caseSource(protocol: Protocol, id: number): string {
       visit(protocol${id}, h);
       ${when('quote' in protocol, `p.quote = ${call('quote')};`)}
     }
-    id = ${'next' in protocol ? `routes[${call('next')}]` : 0};
+    id = ${when(isTransport, 'isInserted ? routes[insertion.route] : ')}${next};
     break;
   }`;
 }
@@ -164,7 +177,12 @@ const PROTOCOLS_PER_FUNCTION = 100;
 
 /** `routes` maps each route to a protocol's place in `protocols`, counted from 1. */
 export function generateWalker(protocols: readonly Protocol[], routes: Uint16Array, packet: Packet): Walker {
-  const values: Record<string, unknown> = { p: packet, net: packet.network, routes };
+  const values: Record<string, unknown> = {
+    p: packet,
+    net: packet.network,
+    insertion: packet.insertion,
+    routes,
+  };
   protocols.forEach((protocol, index) => {
     values[`protocol${index + 1}`] = protocol;
     values[`view${index + 1}`] = packet.header(protocol);

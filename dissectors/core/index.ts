@@ -14,6 +14,7 @@ export {
   uint64,
 } from './field';
 export type { FieldInfo, FieldValue, ValueNames } from './field';
+export type { InsertFinder, Insertion } from './insertion';
 export { layout } from './layout';
 export type { Header, Layout } from './layout';
 export type { Packet } from './packet';
@@ -22,7 +23,7 @@ export type { PartSink, Protocol, Quote } from './protocol';
 export { formatHexBytes, formatIpv4, formatIpv6, formatMac } from './addresses';
 export { readText, readUint16, readWord } from './read';
 export { booleanSetting, choiceSetting, numbersSetting } from './setting';
-export { asDestination, NO_ROUTE, portTable, table } from './table';
+export { asDestination, asGuess, asRunnerUp, NO_ROUTE, portTable, table } from './table';
 export type { Route } from './table';
 export { addValue, valueField } from './values';
 export { layoutsOf, listOptions } from './options';

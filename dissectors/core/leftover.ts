@@ -17,5 +17,8 @@ export function leftoverStart(layers: readonly PlacedLayer[], index: number, pay
   const bounding = layers
     .slice(index + 1)
     .find(({ protocol }) => 'span' in protocol || 'listLeftover' in protocol);
-  return bounding?.position.end ?? payloadEnd;
+  const overrun = layers
+    .slice(index + 1)
+    .find(({ protocol, position }) => 'overruns' in protocol && position.end > position.enclosingEnd);
+  return (overrun ?? bounding)?.position.end ?? payloadEnd;
 }

@@ -1,5 +1,6 @@
 import { fcsBytes, PacketContext, type ReadonlyContext } from './context';
 import { generateView, generateWalker, type LayerVisitor, type View, type Walker } from './generate';
+import { Insertion } from './insertion';
 import type { FieldSpecs, Header, Layout } from './layout';
 import type { Quote } from './protocol';
 import type { Registry } from './registry';
@@ -31,6 +32,7 @@ export class Packet {
   context: ReadonlyContext = new PacketContext();
 
   readonly network = new NetworkLayer();
+  readonly insertion: Insertion;
   stop: Stop = Stop.finished;
   /** Some length field promises more than its enclosing layer holds, as after trimming. */
   promisesMore = false;
@@ -50,6 +52,8 @@ export class Packet {
   quotedPayload: { readonly start: number; readonly end: number } | undefined;
   /** The layer being visited lies in a quote. */
   isQuoted = false;
+  /** This cursor reads the packets that another's telemetry reports are about. */
+  isSubject = false;
   /** The bytes are a reassembled datagram's, not the frame's. */
   isDerived = false;
 
@@ -61,14 +65,29 @@ export class Packet {
   private readonly views = new Map<Layout, View>();
   private readonly walk: Walker;
 
-  constructor(registry: Registry) {
+  private subjectCursor: Packet | undefined = undefined;
+
+  constructor(private readonly registry: Registry) {
     this.settings = registry.settings;
     this.routes = registry.routes;
+    this.insertion = new Insertion(
+      this,
+      registry.protocols.flatMap((protocol) => protocol.createFinder?.(registry.settings) ?? []),
+    );
     this.walk = generateWalker(registry.protocols, registry.routes, this);
   }
 
   isClaimed(route: Route): boolean {
     return this.routes[route] > 0;
+  }
+
+  leadToSame(one: Route, other: Route): boolean {
+    return this.routes[one] === this.routes[other];
+  }
+
+  /** A second cursor, which can read a packet inside this one without moving this one's views. */
+  get subject(): Packet {
+    return (this.subjectCursor ??= Object.assign(new Packet(this.registry), { isSubject: true }));
   }
 
   /** The view of a header's innermost occurrence. Bind it once; it follows the packet. */

@@ -1,7 +1,8 @@
 import type { FieldInfo, FieldValue } from './field';
+import type { InsertFinder } from './insertion';
 import { layout, type FieldSpecs, type Header, type Layout, type LayoutSpec } from './layout';
 import type { Packet } from './packet';
-import type { Setting } from './setting';
+import type { Setting, SettingValues } from './setting';
 import { allocateRoutes, type Claim, type Route } from './table';
 import type { Traces } from './trace';
 
@@ -43,6 +44,10 @@ export interface Quote {
 export interface Hooks<H> {
   /** For a shared code point: whether these bytes are this protocol at all. */
   accepts?(header: H, packet: Packet): boolean;
+  /** Where to go with bytes that `accepts` turns down, if that depends on the packet. */
+  instead?(header: H, packet: Packet): Route;
+  /** Whether the enclosing lengths were left as they were before this header grew. The frame then bounds it. */
+  overruns?(header: H, packet: Packet): boolean;
   /** Bytes in the header, where its fields do not say. */
   length?(header: H, packet: Packet): number;
   /** Bytes in header and payload together, as a length field declares them. */
@@ -73,6 +78,10 @@ interface Description {
   readonly on?: readonly Claim[];
   /** Where to go with bytes that `accepts` turns down. With this, a header too short to ask is not turned down. */
   readonly otherwise?: Route;
+  /** For TCP and UDP: `packet.insertion` tells of a header before the payload, which then comes next. */
+  readonly transport?: 'stream' | 'datagram';
+  /** For such a header. */
+  createFinder?(settings: SettingValues): InsertFinder;
   /** The layouts that `listParts` and `listLeftover` may add. */
   readonly parts?: readonly Layout[];
   /** The fields that they may add as values. */
@@ -88,12 +97,12 @@ export interface ProtocolSpec<F extends FieldSpecs>
 }
 
 export interface Protocol<F extends FieldSpecs = FieldSpecs> extends Layout<F>, Hooks<Header>, Description {
-  /** Leads straight to this protocol, without a table. */
+  /** Leads straight to this protocol, without a table. The route after it leads to its runner-up. */
   readonly route: Route;
   readonly network?: NetworkFields;
   readonly addresses?: AddressFields;
 }
 
 export function protocol<const F extends FieldSpecs>(spec: ProtocolSpec<F>): Protocol<F> {
-  return { ...spec, ...layout(spec), route: allocateRoutes(1) };
+  return { ...spec, ...layout(spec), route: allocateRoutes(2) };
 }

@@ -31,8 +31,15 @@ export class Registry {
     return this.routes[route] > 0;
   }
 
-  private grant({ table, keys, destinationOnly }: Claim, protocolId: number): void {
+  private grant({ table, keys, destinationOnly, isGuess, isRunnerUp }: Claim, protocolId: number): void {
     for (const key of 'fallback' in keys ? this.settings.get(keys) : keys) {
+      const holder = this.routes[table.lookup(key)];
+      if (table.lookupGuess) this.routes[table.lookupGuess(key)] = isGuess ? protocolId : 0;
+      if (isGuess) continue;
+      if (isRunnerUp && holder > 0 && holder !== protocolId) {
+        this.routes[this.protocols[holder - 1].route + 1] = protocolId;
+        continue;
+      }
       this.routes[table.lookup(key)] = protocolId;
       if (table.lookupSource) this.routes[table.lookupSource(key)] = destinationOnly ? 0 : protocolId;
     }

@@ -22,6 +22,10 @@ export interface Claim {
   readonly keys: readonly number[] | Setting<readonly number[]>;
   /** For a protocol whose source port is entropy, and so must never select it. */
   readonly destinationOnly?: boolean;
+  /** For a destination port that is only customary. It counts where neither port has another claim. */
+  readonly isGuess?: boolean;
+  /** If an earlier protocol has the key, it keeps it, and this one gets the bytes that it turns down. */
+  readonly isRunnerUp?: boolean;
 }
 
 export interface Table {
@@ -30,6 +34,7 @@ export interface Table {
   lookup(key: number): Route;
   /** Only in a table of ports: the route that a key has as a source port. */
   lookupSource?(key: number): Route;
+  lookupGuess?(key: number): Route;
   claim(...keys: number[]): Claim;
   /** For code points that are the operator's choice. */
   claimBySetting(setting: Setting<readonly number[]>): Claim;
@@ -50,6 +55,7 @@ export function table(name: string, bits: number): Table {
 }
 
 export interface PortTable extends Table {
+  lookupGuess(key: number): Route;
   /** The destination port decides. The source port counts only where nothing claims that, as in a reply. */
   between(source: number, destination: number, claims: { isClaimed(route: Route): boolean }): Route;
 }
@@ -57,11 +63,20 @@ export interface PortTable extends Table {
 export function portTable(name: string): PortTable {
   const destinations = table(name, 16);
   const sources = table(name, 16);
+  const guesses = table(name, 16);
   const between: PortTable['between'] = (source, destination, claims) => {
     const route = destinations.lookup(destination);
-    return claims.isClaimed(route) ? route : sources.lookup(source);
+    if (claims.isClaimed(route)) return route;
+    const reply = sources.lookup(source);
+    return claims.isClaimed(reply) ? reply : guesses.lookup(destination);
   };
-  return Object.assign(destinations, { between, lookupSource: (key: number) => sources.lookup(key) });
+  return Object.assign(destinations, {
+    between,
+    lookupSource: (key: number) => sources.lookup(key),
+    lookupGuess: (key: number) => guesses.lookup(key),
+  });
 }
 
 export const asDestination = (claim: Claim): Claim => ({ ...claim, destinationOnly: true });
+export const asGuess = (claim: Claim): Claim => ({ ...claim, isGuess: true });
+export const asRunnerUp = (claim: Claim): Claim => ({ ...claim, isRunnerUp: true });

@@ -9,9 +9,10 @@ import {
   type PartSink,
   type Route,
 } from '../core';
-import { statusOfSum, transportSum } from '../ip/checksum';
+import { statusOfSum } from '../ip/checksum';
 import { calculatedChecksum, checksumVerdict } from '../ip/checksum-fields';
 import { ipProtocol, tcpPort } from '../tables';
+import { hintField, listHint, sentPort, sumUnlessStale } from './inserted';
 import { analysisFields, analysisTags, listAnalysis } from './tcp-analysis';
 import {
   checkChecksumSetting,
@@ -70,6 +71,7 @@ export type TcpHeader = Header<typeof fields>;
 
 const values = {
   payload: { name: 'tcp.payload', title: 'Payload', type: 'bytes' },
+  hint: hintField('tcp'),
   sinceFirst: { name: 'tcp.time_relative', title: 'Since the stream’s first frame', type: 'time' },
   sincePrevious: { name: 'tcp.time_delta', title: 'Since the stream’s previous frame', type: 'time' },
   syn: { name: 'tcp.connection.syn', title: 'Asks for a connection', type: 'none' },
@@ -80,7 +82,7 @@ const values = {
 
 /** Of a frame that is shorter than its IP length says, only what it holds. */
 export const payloadBytes = (h: TcpHeader, packet: Packet): number =>
-  Math.max(0, Math.min(h.end, packet.wireEnd) - h.start - h.hdr_len);
+  Math.max(0, Math.min(h.end, packet.wireEnd) - h.start - h.hdr_len - packet.insertion.bytes);
 
 const optionRange = (h: TcpHeader): OptionRange => ({
   start: h.start + FIXED_BYTES,
@@ -109,12 +111,16 @@ function flagLetters(h: TcpHeader, packet: Packet): string {
 }
 
 const sumOf = (h: TcpHeader, packet: Packet): number | undefined =>
-  packet.settings.get(checkChecksumSetting) ? transportSum(packet, h, PROTOCOL_NUMBER) : undefined;
+  packet.settings.get(checkChecksumSetting) ? sumUnlessStale(packet, h, PROTOCOL_NUMBER) : undefined;
 
-function nextRoute(h: TcpHeader, packet: Packet): Route {
-  if (h.payloadStart >= h.limit) return NO_ROUTE;
+/** Where the stream's bytes begin, which is after any header that a switch inserted. */
+export const streamStart = (h: TcpHeader, packet: Packet): number =>
+  Math.min(h.payloadStart + packet.insertion.bytes, h.limit);
+
+export function streamRoute(h: TcpHeader, packet: Packet): Route {
+  if (streamStart(h, packet) >= h.limit) return NO_ROUTE;
   const facts = packet.context.get(payloadFacts);
-  if (!facts) return tcpPort.between(h.srcport, h.dstport, packet);
+  if (!facts) return tcpPort.between(h.srcport, sentPort(h, packet), packet);
   if (facts.leadingBytes > 0) return leadingData.route;
   return facts.messageBytes > 0 ? facts.route : trailingData.route;
 }
@@ -158,9 +164,11 @@ function listParts(h: TcpHeader, packet: Packet, sink: PartSink): void {
     if (!Number.isNaN(facts.sincePreviousNs)) sink.generated(values.sincePrevious, facts.sincePreviousNs);
     listAnalysis(facts, h.start, sink);
   }
-  const payload = packet.bytes.subarray(h.payloadStart, h.limit);
+  listHint(values.hint, h, packet, sink);
+  const start = streamStart(h, packet);
+  const payload = packet.bytes.subarray(start, h.limit);
   if (payload.length === 0 || h.hdr_len < FIXED_BYTES) return;
-  sink.value(values.payload, payload, h.payloadStart, payload.length, `Payload (${payload.length} bytes)`);
+  sink.value(values.payload, payload, start, payload.length, `Payload (${payload.length} bytes)`);
   const reassembledIn = packet.context.get(payloadFacts)?.reassembledIn;
   if (reassembledIn) sink.generated(reassembledInField, reassembledIn);
 }
@@ -171,6 +179,7 @@ export const tcp = protocol({
   column: 'TCP',
   spec: 'RFC 9293',
   on: [ipProtocol.claim(PROTOCOL_NUMBER)],
+  transport: 'stream',
   settings: [relativeNumbersSetting, checkChecksumSetting, reassembleSetting],
   fields,
   derived: {
@@ -215,7 +224,7 @@ export const tcp = protocol({
     ...checksumVerdict('tcp.checksum_bad.expert', (h: TcpHeader, packet) => statusOfSum(sumOf(h, packet))),
   },
   length: (h) => h.hdr_len,
-  next: nextRoute,
+  next: streamRoute,
   heading: (h, packet) =>
     `Src Port: ${h.srcport}, Dst Port: ${h.dstport}, Seq: ${sequenceOf(h, packet)}, ` +
     `${h.ack ? `Ack: ${ackOf(h, packet)}, ` : ''}Len: ${payloadBytes(h, packet)}`,

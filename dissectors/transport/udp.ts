@@ -1,7 +1,8 @@
 import { booleanSetting, protocol, uint, valueField, type Header, type Packet } from '../core';
-import { ChecksumStatus, statusOfSum, transportSum } from '../ip/checksum';
+import { ChecksumStatus, statusOfSum } from '../ip/checksum';
 import { calculatedChecksum, checksumVerdict } from '../ip/checksum-fields';
 import { ipProtocol, udpPort } from '../tables';
+import { hintField, listHint, sumUnlessStale } from './inserted';
 
 const UDP = 17;
 const HEADER_BYTES = 8;
@@ -13,11 +14,12 @@ const zeroSetting = booleanSetting(
   false,
 );
 const payload = valueField('udp.payload', 'Payload', 'bytes');
+const hint = hintField('udp');
 
 type Datagram = Header & { checksum: number };
 
 const sumOf = (h: Datagram, packet: Packet): number | undefined =>
-  h.checksum !== 0 && packet.settings.get(checkSetting) ? transportSum(packet, h, UDP) : undefined;
+  h.checksum !== 0 && packet.settings.get(checkSetting) ? sumUnlessStale(packet, h, UDP) : undefined;
 
 function statusOf(h: Datagram, packet: Packet): ChecksumStatus {
   if (h.checksum !== 0) return statusOfSum(sumOf(h, packet));
@@ -32,6 +34,7 @@ export const udp = protocol({
   column: 'UDP',
   spec: 'RFC 768',
   on: [ipProtocol.claim(UDP)],
+  transport: 'datagram',
   settings: [checkSetting, zeroSetting],
   fields: {
     srcport: uint(16, 'Source port', { also: ['udp.port'] }),
@@ -47,10 +50,12 @@ export const udp = protocol({
   span: (h) => h.length || h.enclosingEnd - h.start,
   next: (h, packet) => udpPort.between(h.srcport, h.dstport, packet),
   heading: (h) => `Src Port: ${h.srcport}, Dst Port: ${h.dstport}`,
-  summary: (h) => `${h.srcport} → ${h.dstport} Len=${Math.max(0, h.end - h.start - HEADER_BYTES)}`,
-  values: [payload],
-  listParts(h, { bytes }, sink) {
-    const value = bytes.subarray(h.payloadStart, h.limit);
+  summary: (h, packet) =>
+    `${h.srcport} → ${h.dstport} Len=${Math.max(0, h.end - h.start - HEADER_BYTES - packet.insertion.bytes)}`,
+  values: [payload, hint],
+  listParts(h, packet, sink) {
+    listHint(hint, h, packet, sink);
+    const value = packet.bytes.subarray(h.payloadStart, h.limit);
     if (value.length > 0)
       sink.value(payload, value, h.payloadStart, value.length, `Payload (${value.length} bytes)`);
   },

@@ -1,7 +1,25 @@
-import { asDestination, flag, layout, protocol, reserved, rest, uint, valueField } from '../core';
+import {
+  asDestination,
+  flag,
+  layout,
+  protocol,
+  readUint16,
+  reserved,
+  rest,
+  uint,
+  valueField,
+  type Header,
+} from '../core';
 import { describeEtherType } from '../link/ether-types';
 import { etherTypeNames } from '../link/names';
 import { etherType, udpPort } from '../tables';
+import {
+  describeIntOption,
+  intOptionParts,
+  listIntOption,
+  readIntOption,
+} from '../telemetry/inserted/int/geneve';
+import { stackValues } from '../telemetry/inserted/int/tree';
 
 const FIXED_BYTES = 8;
 const OPTION_HEAD_BYTES = 4;
@@ -32,6 +50,19 @@ const option = layout({
   heading: (h) => `Class: 0x${h.option_class.toString(16).padStart(4, '0')}, Type: ${h.type}`,
 });
 
+const optionEnd = (bytes: Uint8Array, at: number): number =>
+  at + OPTION_HEAD_BYTES + (bytes[at + 3] & 0x1f) * 4;
+
+const INT_CLASS = 0x0103;
+
+/** Where the INT option starts, or -1. */
+function intOptionAt(h: Header & { options_length: number }, bytes: Uint8Array): number {
+  const end = h.start + FIXED_BYTES + h.options_length;
+  for (let at = h.start + FIXED_BYTES; at + OPTION_HEAD_BYTES <= h.payloadStart; at = optionEnd(bytes, at))
+    if (readUint16(bytes, at) === INT_CLASS && optionEnd(bytes, at) <= end) return at;
+  return -1;
+}
+
 export const geneve = protocol({
   name: 'geneve',
   title: 'Generic Network Virtualization Encapsulation',
@@ -51,17 +82,22 @@ export const geneve = protocol({
   length: (h) => FIXED_BYTES + h.options_length,
   next: (h) => etherType.lookup(h.proto_type),
   heading: (h) => `VNI: ${h.vni}`,
-  summary: (h) => `VNI: ${h.vni}, Encapsulated ${describeEtherType(h.proto_type)}`,
-  parts: [option],
-  values: [options],
-  listParts(h, { bytes }, sink) {
+  summary: (h, packet) =>
+    `VNI: ${h.vni}, Encapsulated ${describeEtherType(h.proto_type)}` +
+    describeIntOption(packet, intOptionAt(h, packet.bytes), h.limit),
+  readTraces: (h, packet, traces) => readIntOption(packet, intOptionAt(h, packet.bytes), h.limit, traces),
+  parts: [option, ...intOptionParts],
+  values: [options, ...stackValues],
+  listParts(h, packet, sink) {
+    const { bytes } = packet;
     const [start, end] = [h.start + FIXED_BYTES, h.payloadStart];
     if (start >= end) return;
     const inside = sink.branch(options, bytes.subarray(start, end), start, end - start);
     for (let at = start; at + OPTION_HEAD_BYTES <= end;) {
-      const length = Math.min(OPTION_HEAD_BYTES + (bytes[at + 3] & 0x1f) * 4, end - at);
+      const length = Math.min(optionEnd(bytes, at), end) - at;
       inside.add(option, at, length);
       at += length;
     }
+    listIntOption(packet, intOptionAt(h, bytes), h.limit, sink);
   },
 });

@@ -1,6 +1,6 @@
-import { asDestination, flag, NO_ROUTE, protocol, reserved, uint } from '../core';
+import { asDestination, flag, NO_ROUTE, protocol, reserved, uint, type Route } from '../core';
 import { ethernet } from '../link/ethernet';
-import { etherType, udpPort } from '../tables';
+import { etherType, gpeProtocol, udpPort } from '../tables';
 
 const network = { vni: uint(24, 'Network identifier'), reserved8: reserved(8) };
 const describe = (h: { vni: number }): string => `VNI: ${h.vni}`;
@@ -27,6 +27,22 @@ export const vxlan = protocol({
 
 const ETHER_TYPE_OF_NEXT = [0, 0x0800, 0x86dd, 0x6558, 0x894f, 0x8847];
 
+export const gpeNextNames = {
+  1: 'IPv4',
+  2: 'IPv6',
+  3: 'Ethernet',
+  4: 'NSH',
+  5: 'MPLS',
+  8: 'INT',
+  0x82: 'INT',
+};
+
+export const gpeRoute = (next: number): Route =>
+  next < ETHER_TYPE_OF_NEXT.length ? etherType.lookup(ETHER_TYPE_OF_NEXT[next]) : NO_ROUTE;
+
+export const ordinaryGpeRoute = (h: { p_bit: number; next_proto: number }): Route =>
+  h.p_bit ? gpeRoute(h.next_proto) : ethernet.route;
+
 export const vxlanGpe = protocol({
   name: 'vxlan',
   title: 'Virtual Extensible LAN, generic protocol extension',
@@ -40,16 +56,13 @@ export const vxlanGpe = protocol({
     p_bit: uint(1, 'Has a next protocol'),
     o_bit: uint(1, 'Operations and maintenance', { skip: 1 }),
     reserved_16: reserved(16),
-    next_proto: uint(8, 'Next protocol', {
-      names: { 1: 'IPv4', 2: 'IPv6', 3: 'Ethernet', 4: 'NSH', 5: 'MPLS' },
-    }),
+    next_proto: uint(8, 'Next protocol', { names: gpeNextNames }),
     ...network,
   },
-  next(h) {
-    if (!h.p_bit) return ethernet.route;
-    return h.next_proto < ETHER_TYPE_OF_NEXT.length
-      ? etherType.lookup(ETHER_TYPE_OF_NEXT[h.next_proto])
-      : NO_ROUTE;
+  next(h, packet) {
+    // Early INT sources name a next protocol without setting its flag.
+    const own = gpeProtocol.lookup(h.next_proto);
+    return packet.isClaimed(own) ? own : ordinaryGpeRoute(h);
   },
   heading: describe,
   summary: describe,

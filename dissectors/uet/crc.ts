@@ -1,5 +1,6 @@
 import crc32c from 'crc-32/crc32c.js';
 import { fact, layout, readWord, uint, wasTrimmed, type Header, type Packet, type PartSink } from '../core';
+import { sentPort } from '../transport/inserted';
 import { udp } from '../transport/udp';
 import { crcSetting } from './settings';
 
@@ -19,8 +20,41 @@ export function computeCrc(bytes: Uint8Array, sourceAt: number, end: number, udp
 const swapBytes = (word: number): number =>
   (word << 24) | ((word & 0xff00) << 8) | ((word >>> 8) & 0xff00) | (word >>> 24);
 
+const UDP_BYTES = 8;
+const sentUdpHeader = new Uint8Array(UDP_BYTES);
+const sentUdpFields = new DataView(sentUdpHeader.buffer);
+
+/** The CRC of a UDP packet as its sender made it, before switches put telemetry into it. Undefined if they put none. */
+function crcAsSent(packet: Packet, end: number): number | undefined {
+  const { bytes, network, insertion } = packet;
+  const datagram = packet.header(udp);
+  const addressesEnd = network.destinationAt + network.addressBytes;
+  const start = datagram.payloadStart + insertion.bytes;
+  if (start === addressesEnd + UDP_BYTES) return undefined;
+  let crc = crc32c.buf(bytes.subarray(network.sourceAt, addressesEnd));
+  // Native UET, in a UDP header that came with the telemetry, had none of its own.
+  if (!(insertion.bytes > 0 && insertion.addedTransport)) {
+    sentUdpFields.setUint16(0, datagram.srcport);
+    sentUdpFields.setUint16(2, sentPort(datagram, packet));
+    sentUdpFields.setUint16(4, UDP_BYTES + end + CRC_BYTES - start);
+    crc = crc32c.buf(sentUdpHeader, crc);
+  }
+  return crc32c.buf(bytes.subarray(start, end), crc);
+}
+
+type Verdict = 'good' | 'reversed' | 'bad';
+
+const compare = (stored: number, computed: number | undefined): Verdict =>
+  computed === undefined
+    ? 'bad'
+    : stored === computed
+      ? 'good'
+      : stored === swapBytes(computed)
+        ? 'reversed'
+        : 'bad';
+
 /** Sources read the specification's byte order both ways, so a reversed match is told apart from a bad one. */
-export function checkCrc(packet: Packet, crcAt: number): 'good' | 'reversed' | 'bad' {
+export function checkCrc(packet: Packet, crcAt: number): Verdict {
   const datagram = packet.header(udp);
   const overUdp = datagram.present && datagram.start > packet.network.start;
   const computed = computeCrc(
@@ -30,7 +64,9 @@ export function checkCrc(packet: Packet, crcAt: number): 'good' | 'reversed' | '
     overUdp ? datagram.start + 6 : undefined,
   );
   const stored = readWord(packet.bytes, crcAt);
-  return stored === computed ? 'good' : stored === swapBytes(computed) ? 'reversed' : 'bad';
+  const verdict = compare(stored, computed);
+  if (verdict !== 'bad') return verdict;
+  return overUdp ? compare(stored, crcAsSent(packet, crcAt)) : 'bad';
 }
 
 export const crcTrailer = layout({

@@ -1,5 +1,6 @@
 import type { FieldInfo } from '../../dissectors/core/field';
 import { ECN_CONGESTION_EXPERIENCED } from '../../dissectors/ip/names';
+import { sentPort } from '../../dissectors/transport/inserted';
 import { udp } from '../../dissectors/transport/udp';
 import { KeyMap } from '../index/key-map';
 import type { AnalyzerDefinition } from './analyzer';
@@ -57,14 +58,14 @@ export const plainAnalyzer: AnalyzerDefinition = {
     return {
       onPacket() {
         if (!datagram.present || datagram.start < network.start) return false;
-        const { srcport, dstport } = datagram;
+        const { srcport } = datagram;
         const payloadBytes = Math.max(
           0,
-          Math.min(datagram.end, network.end) - datagram.start - udp.fixedBytes,
+          Math.min(datagram.end, network.end) - datagram.start - udp.fixedBytes - packet.insertion.bytes,
         );
         const marked = network.ecn === ECN_CONGESTION_EXPERIENCED ? Flag.marked : 0;
         model.recordDatagram(
-          flowOf(srcport, dstport),
+          flowOf(srcport, sentPort(datagram, packet)),
           Kind.data | marked | withCode(network.dscp),
           srcport,
           payloadBytes,

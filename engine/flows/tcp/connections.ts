@@ -94,7 +94,8 @@ export class Connections {
 
   senderOf(segment: Segment): Side {
     const { source, destination } = this.model;
-    const { srcport, dstport } = segment.header;
+    const { srcport } = segment.header;
+    const dstport = segment.destinationPort;
     const id = this.ids.get(source, destination, srcport, dstport);
     const known = id === 0 ? undefined : this.sides[id - 1];
     this.reusedPorts = known !== undefined && segment.has(TcpFlag.syn) && startsAnew(known, segment);

@@ -32,11 +32,12 @@ export class Framer {
   onPayload(side: Side, findings: number): void {
     const { segment, payloads } = this;
     const h = segment.header;
-    if (h.payloadStart >= h.limit || segment.has(TcpFlag.reset)) return;
+    if (segment.payloadStart >= h.limit || segment.has(TcpFlag.reset)) return;
     const sequence = side.relative(segment.sequence + (segment.has(TcpFlag.syn) ? 1 : 0));
     const state = side.stream ?? this.recognise(side, sequence);
     // On a port whose protocol turned it down, the payload is the middle of some message.
-    if (state === undefined && (!this.isClaimed() || this.packet.payloadStart !== h.payloadStart)) return;
+    if (state === undefined && (!this.isClaimed() || this.packet.payloadStart !== segment.payloadStart))
+      return;
     const row = payloads.addRow();
     payloads.frame.set(row, this.model.frame);
     if (state === undefined) return payloads.leadingBytes.set(row, segment.length);
@@ -76,24 +77,25 @@ export class Framer {
       state.owed = Math.max(0, state.owed - ahead);
     }
     state.reached = (sequence + segment.sentLength) | 0;
-    this.divide(state, row, sequence, Math.min(h.limit, h.payloadStart - Math.min(0, ahead)), isWhole);
+    this.divide(state, row, sequence, Math.min(h.limit, segment.payloadStart - Math.min(0, ahead)), isWhole);
   }
 
   private isClaimed(): boolean {
-    const { srcport, dstport } = this.segment.header;
-    return this.packet.isClaimed(tcpPort.between(srcport, dstport, this.packet));
+    const { header, destinationPort } = this.segment;
+    return this.packet.isClaimed(tcpPort.between(header.srcport, destinationPort, this.packet));
   }
 
   /** The port decides. Where no protocol took the payload, its first bytes may, as after STARTTLS. */
   private recognise(side: Side, sequence: number): StreamState | undefined {
-    const { header: h } = this.segment;
+    const { segment } = this;
+    const h = segment.header;
     let stream = side.peer.stream?.stream;
     for (let index = 0; index < streamProtocols.length && stream === undefined; index++) {
       if (this.headers[index].present) stream = streamProtocols[index];
     }
-    if (stream === undefined && this.packet.payloadStart === h.payloadStart) {
+    if (stream === undefined && this.packet.payloadStart === segment.payloadStart) {
       for (let index = 0; index < streamProtocols.length; index++) {
-        if (streamProtocols[index].opens?.(this.packet.bytes, h.payloadStart, h.limit))
+        if (streamProtocols[index].opens?.(this.packet.bytes, segment.payloadStart, h.limit))
           stream = streamProtocols[index];
       }
     }
@@ -135,7 +137,8 @@ export class Framer {
   /** Walks the messages of the current payload from `from` on. */
   private divide(state: StreamState, row: number, sequence: number, from: number, isWhole: boolean): void {
     const { payloads, messages } = this;
-    const { payloadStart, limit, end } = this.segment.header;
+    const { payloadStart } = this.segment;
+    const { limit, end } = this.segment.header;
     let at = from;
     if (state.message !== 0) {
       this.addPart(state, row);

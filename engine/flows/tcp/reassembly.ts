@@ -1,7 +1,7 @@
 /** Turns what the framer noted into the facts and the buffer of one frame. */
 import { NO_ROUTE, type Packet, type Route } from '../../../dissectors/core';
 import type { DerivedBuffer } from '../../../dissectors/core/context';
-import { tcp } from '../../../dissectors/transport/tcp';
+import { streamStart, tcp } from '../../../dissectors/transport/tcp';
 import type { PayloadFacts } from '../../../dissectors/transport/tcp-facts';
 import { reassembledSegments } from '../../../dissectors/transport/tcp-segments';
 import type { FrameTable } from '../../index/frames';
@@ -69,7 +69,8 @@ export function reassembleStream(
   // Where parts overlap the first to arrive counts, as it did when the message was measured.
   for (const part of partsOf(framer, message).toReversed()) {
     const packet = dissect(payloads.frame.get(part));
-    const { payloadStart, limit } = packet.header(tcp);
+    const { limit } = packet.header(tcp);
+    const payloadStart = streamStart(packet.header(tcp), packet);
     const offset = (payloads.sequence.get(part) - messages.start.get(message)) | 0;
     const from = payloadStart + Math.max(0, -offset);
     const to = Math.min(limit, payloadStart + bytes.length - offset);

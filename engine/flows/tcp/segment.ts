@@ -1,5 +1,6 @@
 import { readWord, type Packet } from '../../../dissectors/core';
-import { payloadBytes, tcp, type TcpHeader } from '../../../dissectors/transport/tcp';
+import { sentPort } from '../../../dissectors/transport/inserted';
+import { payloadBytes, streamStart, tcp, type TcpHeader } from '../../../dissectors/transport/tcp';
 import { MAX_WINDOW_SHIFT, TcpFlag, WindowShift } from '../../../dissectors/transport/tcp-facts';
 import {
   isDuplicateSack,
@@ -14,6 +15,9 @@ const MAX_SACK_BLOCKS = 4;
 /** The current packet's TCP header, read once. Sequence numbers are signed words. */
 export class Segment {
   readonly header: TcpHeader;
+  /** These two look past a header that a switch inserted. */
+  destinationPort = 0;
+  payloadStart = 0;
   flags = 0;
   sequence = 0;
   ack = 0;
@@ -45,11 +49,13 @@ export class Segment {
   read(): void {
     const { header: h } = this;
     const { bytes } = this.packet;
+    this.destinationPort = sentPort(h, this.packet);
+    this.payloadStart = streamStart(h, this.packet);
     this.flags = h.flags;
     this.sequence = readWord(bytes, h.start + 4);
     this.ack = readWord(bytes, h.start + 8);
     this.length = payloadBytes(h, this.packet);
-    this.sentLength = h.end - h.start - h.hdr_len;
+    this.sentLength = Math.max(0, h.end - h.start - h.hdr_len - this.packet.insertion.bytes);
     this.sackBlocks = 0;
     this.hasDuplicateSack = this.hasMultipath = false;
     const end = Math.min(h.start + h.hdr_len, h.limit);
