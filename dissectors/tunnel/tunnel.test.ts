@@ -24,7 +24,7 @@ test('a pseudowire without a control word may start with a zero', () => {
 });
 
 test('a source port of 4789 is only an entropy value', () => {
-  expect(decode(overIpv4(17, '12b5 12b7 0010 0000 0800000000002a00')).summary.protocol).toBe('UDP');
+  expect(decode(overIpv4(17, '12b5 ea60 0010 0000 0800000000002a00')).summary.protocol).toBe('UDP');
 });
 
 test('UET in VXLAN makes the flow that it makes outside', () => {
