@@ -23,29 +23,43 @@ export interface Verdict<T> {
 /** Whole seconds are ignored, so neither the epoch nor a missing seconds field matters. */
 const distanceNs = (ns: number): number => Math.abs(ns - Math.round(ns / SECOND_NS) * SECOND_NS);
 
-/** For each format, how far a count read in that format strays from a time that is known in nanoseconds. */
-class Fit {
-  private readonly errorsNs = new Float64Array(FORMATS.length);
-  /** The error that a fraction which never moved would have. */
-  baselineNs = 0;
-  samples = 0;
-  /** The next sample. Passing it as arguments would allocate. */
+/** Compares counts with times that are known in nanoseconds. Samples vote, so that a stray one cannot decide. */
+class Poll {
+  private readonly votes = new Uint32Array(FORMATS.length);
+  private samples = 0;
+  /** The next sample, and the most that it may be off. Passing them as arguments would allocate. */
   count = NaN;
   knownNs = NaN;
+  toleranceNs = NEAR_NS;
+
+  /** A format gets the vote if its error is `margin` times smaller than any other's. */
+  constructor(private readonly margin: number) {}
 
   add(): void {
-    if (Number.isNaN(this.count + this.knownNs)) return;
-    for (let i = 0; i < STEPS_NS.length; i++)
-      this.errorsNs[i] += distanceNs(this.count * STEPS_NS[i] - this.knownNs);
-    this.baselineNs += distanceNs(this.knownNs);
+    if (Number.isNaN(this.count + this.knownNs) || this.toleranceNs === 0) return;
+    let best = 0;
+    let least = Infinity;
+    let second = Infinity;
+    for (let i = 0; i < STEPS_NS.length; i++) {
+      const ns = this.count * STEPS_NS[i];
+      if (Math.abs(ns) >= SECOND_NS) continue;
+      const error = distanceNs(ns - this.knownNs);
+      second = Math.min(second, Math.max(least, error));
+      if (error < least) best = i;
+      least = Math.min(least, error);
+    }
     this.samples++;
+    if (least < this.toleranceNs && least * this.margin < second) this.votes[best]++;
   }
 
-  /** The format whose error is under `limitNs`, and `margin` times smaller than any other's. */
-  best(formats: readonly TimestampFormat[], limitNs: number, margin: number): TimestampFormat | undefined {
-    const errorOf = (format: TimestampFormat): number => this.errorsNs[FORMATS.indexOf(format)];
-    const [first, second] = formats.toSorted((a, b) => errorOf(a) - errorOf(b));
-    return errorOf(first) < limitNs && errorOf(first) * margin < errorOf(second) ? first : undefined;
+  /** For a change from one packet to the next, which must be matched to within half its size. */
+  addChange(): void {
+    this.toleranceNs = distanceNs(this.knownNs) / 2;
+    this.add();
+  }
+
+  majority(among: readonly TimestampFormat[]): TimestampFormat | undefined {
+    return among.find((format) => this.votes[FORMATS.indexOf(format)] * 2 > this.samples);
   }
 }
 
@@ -56,11 +70,11 @@ export class TimestampEvidence {
   private compared = 0;
   private since1900 = 0;
   /** The last node's stamp against the frame's time. */
-  private readonly clock = new Fit();
+  private readonly clock = new Poll(10);
   /** The same from one packet to the next, which a constant clock offset does not disturb. */
-  private readonly pace = new Fit();
+  private readonly pace = new Poll(2);
   /** From one packet to the next, the time between the first two nodes against the first's transit delay. */
-  private readonly transit = new Fit();
+  private readonly transit = new Poll(2);
   private readonly previous = {
     node: NaN,
     fraction: NaN,
@@ -96,7 +110,7 @@ export class TimestampEvidence {
     clock.add();
     pace.count = hop.rawTime - previous.fraction;
     pace.knownNs = frameNs - previous.frameNs;
-    if (Object.is(hop.node, previous.node)) pace.add();
+    if (Object.is(hop.node, previous.node)) pace.addChange();
     previous.node = hop.node;
     previous.fraction = hop.rawTime;
     previous.frameNs = frameNs;
@@ -107,7 +121,7 @@ export class TimestampEvidence {
     const gap = to.rawTime - from.rawTime;
     transit.count = gap - previous.gap;
     transit.knownNs = from.residenceNs - previous.transitNs;
-    if (Object.is(from.node, previous.from) && Object.is(to.node, previous.to)) transit.add();
+    if (Object.is(from.node, previous.from) && Object.is(to.node, previous.to)) transit.addChange();
     previous.from = from.node;
     previous.to = to.node;
     previous.gap = gap;
@@ -122,12 +136,9 @@ export class TimestampEvidence {
     const fitsPosix = this.overMillion <= strays;
     const formats = fitsPosix ? FORMATS : FORMATS.slice(1);
     const tests = [
-      [pace.best(formats, pace.baselineNs / 2, 2), "they then keep pace with the frames' own times"],
-      [
-        transit.best(formats, transit.baselineNs / 2, 2),
-        'the time between nodes then follows the transit delay',
-      ],
-      [clock.best(formats, clock.samples * NEAR_NS, 10), "they then agree with the frames' own times"],
+      [pace.majority(formats), "they then keep pace with the frames' own times"],
+      [transit.majority(formats), 'the time between nodes then follows the transit delay'],
+      [clock.majority(formats), "they then agree with the frames' own times"],
     ] as const;
     for (const [value, reason] of tests) if (value) return { value, reason };
     return fitsPosix
