@@ -14,6 +14,8 @@ import { learnTrimRules, TrimRules } from '../flows/trimming';
 import { reread } from '../packets/reread';
 import { FileError } from '../support/errors';
 import { Names } from '../names/names';
+import { Lessons } from '../telemetry/lessons';
+import type { HopStore } from '../telemetry/store';
 import { Annotations } from './annotations';
 import { FrameTable } from './frames';
 import { Pass } from './pass';
@@ -25,6 +27,8 @@ const STEP_MS = 100;
 const FRAMES_BETWEEN_CLOCK_READS = 512;
 /** Learning looks at every frame, so while following it is repeated only after this much growth. */
 const RELEARNING_GROWTH = 1.25;
+/** The units of telemetry are first settled after this many traces, which are few enough to gather again at once. */
+const EARLY_TRACES = 2048;
 /** Frame numbers are 32-bit signed integers in the columns. */
 const MAX_FRAMES = 0x7fffffff;
 
@@ -38,7 +42,7 @@ export interface CaptureOptions {
 
 /**
  * `following`: all that is there has been read, and more may come.
- * `rereading`: the first pass learned something about trimming that changes earlier packets.
+ * `rereading`: the first pass learned something about trimming or telemetry that changes earlier packets.
  */
 export type Phase = 'reading' | 'following' | 'rereading' | 'done' | 'cancelled';
 
@@ -54,6 +58,10 @@ export class Capture {
   readonly paths: readonly string[];
   phase: Phase = 'reading';
   trimRules: TrimRules;
+  readonly lessons: Lessons;
+  private hasLearnedEarly = false;
+  /** Some traces were read under a lesson that no longer holds. */
+  private hasStaleTraces = false;
   private readonly givenTrimRules: TrimRules;
   private framesLearnedFrom = 0;
   private readonly files: FileSet;
@@ -78,7 +86,8 @@ export class Capture {
     this.paths = sources.flatMap(({ path }) => path ?? []);
     this.files = new FileSet(sources);
     this.reader = this.files.reader;
-    this.pass = new Pass(this.reader, this.frames, this.registry, this.trimRules);
+    this.lessons = new Lessons(registry.settings);
+    this.pass = new Pass(this.reader, this.frames, this.registry, this.trimRules, this.lessons);
   }
 
   /** Several files are merged by time. */
@@ -94,6 +103,11 @@ export class Capture {
 
   get model(): FlowModel {
     return this.pass.model;
+  }
+
+  /** Undefined until a packet with telemetry has been read. */
+  get telemetry(): HopStore | undefined {
+    return this.pass.telemetry.store;
   }
 
   get analyzers(): readonly Analyzer[] {
@@ -183,6 +197,7 @@ export class Capture {
     pace.allow(STEP_MS);
     try {
       while (pass.readUpTo(Math.min(lastFrame, pass.model.frame + FRAMES_BETWEEN_CLOCK_READS))) {
+        if (!this.hasLearnedEarly && (this.telemetry?.traces.count ?? 0) >= EARLY_TRACES) this.learnUnits();
         if (pass.model.frame >= frameLimit) return 'ended';
         if (pass.model.frame >= lastFrame || pace.mustPause()) return 'more';
       }
@@ -205,7 +220,24 @@ export class Capture {
     const { rules, changesPackets } = learnTrimRules(this.model, this.givenTrimRules);
     this.trimRules = rules;
     this.framesLearnedFrom = this.model.frame;
-    return changesPackets;
+    this.learnUnits();
+    return changesPackets || this.hasStaleTraces;
+  }
+
+  private learnUnits(): void {
+    const traces = this.telemetry?.traces.count ?? 0;
+    const wasEarly = !this.hasLearnedEarly;
+    this.hasLearnedEarly ||= traces >= EARLY_TRACES;
+    if (!this.lessons.conclude()) return;
+    if (!wasEarly) this.hasStaleTraces = true;
+    else {
+      try {
+        this.pass.regather((frame) => reread(this, frame).record);
+      } catch (error) {
+        if (!(error instanceof FileError)) throw error;
+        this.failures[0] = { severity: 'damage', message: error.message };
+      }
+    }
   }
 
   /** Later packets may overturn the lesson, so earlier ones are judged again only when following ends. */
@@ -220,7 +252,7 @@ export class Capture {
       this.phase = 'rereading';
       this.frameLimit = this.frames.count;
       const reader = this.files.reopen((frame) => this.frames.offset.get(frame));
-      this.pass = new Pass(reader, this.frames, this.registry, this.trimRules);
+      this.pass = new Pass(reader, this.frames, this.registry, this.trimRules, this.lessons);
     } else {
       this.pass.finish();
       this.phase = 'done';

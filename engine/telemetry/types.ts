@@ -35,6 +35,14 @@ export interface PortSummary {
   drops: number | null;
   /** 1 is the hottest, by median delay or, without delays, by median queue. Null with neither. */
   rank: number | null;
+  /** The format's own id for the path, where it names neither node nor port. */
+  path_id: number | null;
+  /** Time in the node as a count of an unknown unit, where `delay_p50_ns` cannot be given. */
+  delay_p50_raw: number | null;
+  delay_max_raw: number | null;
+  link_bps: number | null;
+  /** From the byte counter, also where the link's speed is unknown. */
+  rate_max_bps: number | null;
 }
 
 export interface PathGraph {
@@ -161,4 +169,43 @@ export interface HopOverview {
   readonly hottest: number | null;
   readonly verdict: string;
   readonly notes: HopNote[];
+}
+
+/** One hop's record of one packet, as `hops --per-packet` gives it. Scripts depend on these keys. */
+export interface HopRecord {
+  frame: number;
+  /** Since the first frame. */
+  time_ns: number | null;
+  flow: number | null;
+  format: string;
+  kind: TraceKind;
+  path: number | null;
+  position: number;
+  port_id: number | null;
+  node: number | string | null;
+  node_name: string;
+  ingress_port: number | null;
+  egress_port: number | null;
+  queue_id: number | null;
+  queue: number | null;
+  queue_unit: QueueUnit | null;
+  delay_ns: number | null;
+  delay_kind: DelayKind | null;
+  delay_raw: number | null;
+  link_delay_ns: number | null;
+  utilisation: number | null;
+  load_level: number | null;
+  dropped: boolean;
+  /** Another frame has the same record, and the figures count that one. */
+  repeated: boolean;
+}
+
+/** A flow, or one entropy value of a sprayed flow, moved to another path. Scripts depend on these keys. */
+export interface PathChange {
+  flow: number;
+  frame: number;
+  time_ns: number | null;
+  entropy_value: number | null;
+  from_path: number;
+  to_path: number;
 }

@@ -1,0 +1,97 @@
+/** What a reader should know about a capture's hop figures. */
+import { Missing, type Guess } from '../../dissectors/core/trace';
+import { formatCount, formatDuration, plural } from '../../display/units';
+import type { Labels } from './labels';
+import type { PortFigures } from './port-summaries';
+import type { Samples } from './samples';
+import { MAX_HOP_RECORDS, type HopStore } from './store';
+import { MAX_PATHS, MAX_PORTS } from './topology';
+import type { HopNote } from './types';
+
+export const MISSING_PARTS = [
+  [Missing.start, 'The first hops left no record'],
+  [Missing.between, 'Some nodes on the way left no record'],
+  [Missing.end, 'The last hops left no record'],
+] as const;
+
+export const RAW_TIMES = 'Times are raw counts, as neither the packets nor a setting give their unit.';
+export const RAW_QUEUES =
+  'Queue depths are raw counts, as neither the packets nor a setting give their unit.';
+
+const note = (message: string): HopNote => ({ message, isWarning: false });
+const warning = (message: string): HopNote => ({ message, isWarning: true });
+
+function limitNotes({ topology, fullAtFrame }: HopStore): HopNote[] {
+  return [
+    topology.hasTooManyPorts &&
+      `The capture passes the limit of ${formatCount(MAX_PORTS)} ports. Further ones are left out.`,
+    topology.hasTooManyPaths &&
+      `The capture passes the limit of ${formatCount(MAX_PATHS)} paths. Further ones are left out.`,
+    fullAtFrame > 0 &&
+      `The capture passes the limit of ${formatCount(MAX_HOP_RECORDS)} hop records. Telemetry from frame ${fullAtFrame} on is left out.`,
+  ].flatMap((message) => (message ? [warning(message)] : []));
+}
+
+function missingNotes({ store: { traces }, counted }: Samples): HopNote[] {
+  const byBits = new Float64Array(8);
+  for (let trace = 1; trace < counted.length; trace++) byBits[traces.missing(trace)] += counted[trace];
+  return MISSING_PARTS.flatMap(([bit, words]) => {
+    const count = byBits.reduce((sum, each, bits) => sum + (bits & bit ? each : 0), 0);
+    return count === 0 ? [] : [note(`${words} in ${plural(count, 'trace')}.`)];
+  });
+}
+
+function clockNotes(ports: readonly PortFigures[], labels: Labels): HopNote[] {
+  const offsets = ports.filter(({ summary }) => summary.clock_offset_ns !== null);
+  if (offsets.length === 0) return [];
+  const worst = offsets.reduce((a, b) => (b.summary.clock_offset_ns! < a.summary.clock_offset_ns! ? b : a));
+  const others = offsets.length > 1 ? ` and ${plural(offsets.length - 1, 'other port')}` : '';
+  return [
+    warning(
+      `Clocks differ: a delay between nodes is negative at ${labels.full(worst.port)}${others}, by up to ` +
+        `${formatDuration(-worst.summary.clock_offset_ns!)}. Link and hop-to-hop delays include such offsets; time within a node does not.`,
+    ),
+  ];
+}
+
+export function notesOf(
+  samples: Samples,
+  ports: readonly PortFigures[],
+  guesses: readonly Guess[],
+  labels: Labels,
+): HopNote[] {
+  const { store } = samples;
+  const some = (test: (summary: PortFigures['summary']) => boolean, message: string): HopNote[] =>
+    ports.some(({ summary }) => test(summary)) ? [note(message)] : [];
+  return [
+    ...limitNotes(store),
+    ...[...store.problems].map(([problem, count]) =>
+      warning(`${problem.replace(/\.$/, '')} (${plural(count, 'trace')}).`),
+    ),
+    ...clockNotes(ports, labels),
+    ...guesses.map(({ message, setting, suggestions }) => ({
+      ...note(message),
+      setting: setting.name,
+      suggestions,
+    })),
+    ...some((port) => port.delay_max_raw !== null, RAW_TIMES),
+    ...some((port) => port.queue_unit === 'raw', RAW_QUEUES),
+    ...some((port) => port.delay_kind === 'queue', 'Delays are estimated from queue depth and link speed.'),
+    ...missingNotes(samples),
+    ...(store.repeats > 0
+      ? [
+          note(
+            `Packets that were seen more than once, at several points or in an echo or report, count once (${plural(store.repeats, 'repeat')}).`,
+          ),
+        ]
+      : []),
+    ...[...store.signals].map(([signal, { packets, worstBucket, worstLocator, worstFrame }]) =>
+      note(
+        `${describeSignal(signal, worstBucket, worstLocator)} in frame ${worstFrame} is the worst of ${plural(packets, 'tag')}.`,
+      ),
+    ),
+  ];
+}
+
+export const describeSignal = (signal: string, bucket: number, locator: number): string =>
+  `${signal}: bucket ${bucket}${Number.isNaN(locator) ? '' : ` from locator ${locator}`}`;
