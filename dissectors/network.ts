@@ -8,14 +8,9 @@ import { vrrp } from './control/vrrp';
 import type { Protocol } from './core';
 import { ipv4 } from './ip/ipv4';
 import { ipv6 } from './ip/ipv6';
-import {
-  authenticationHeader,
-  destinationOptions,
-  fragmentHeader,
-  hopByHopOptions,
-  routingHeader,
-  securityPayload,
-} from './ip/ipv6-extensions';
+import { authenticationHeader, fragmentHeader, securityPayload } from './ip/ipv6-extensions';
+import { destinationOptions, hopByHopOptions } from './ip/ipv6-options';
+import { routingHeader } from './ip/ipv6-routing';
 import { arp } from './link/arp';
 import { ethernet } from './link/ethernet';
 import { llc } from './link/llc';

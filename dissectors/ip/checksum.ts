@@ -1,5 +1,6 @@
 /** The Internet checksum (RFC 1071), verified only for the tree and never while indexing. */
 import { readUint16, wasTrimmed, type Header, type Packet, type ValueNames } from '../core';
+import { intendedRoute } from '../telemetry/srv6/route';
 import { finalDestinationAt, isInFragment } from './enclosing';
 
 /** The values of every `*.checksum.status` field. */
@@ -40,10 +41,20 @@ export function transportSum(packet: Packet, header: Header, protocolNumber: num
   const message = network.addressBytes > 0 ? messageSum(packet, header) : undefined;
   const destinationAt = finalDestinationAt(packet, header.start);
   if (message === undefined || destinationAt === undefined) return undefined;
-  const address = (at: number): number => sumOfWords(bytes, at, at + network.addressBytes);
-  return fold(
-    message + address(network.sourceAt) + address(destinationAt) + protocolNumber + header.end - header.start,
-  );
+  const sumWith = (destination: Uint8Array, at: number): number =>
+    fold(
+      message +
+        sumOfWords(bytes, network.sourceAt, network.sourceAt + network.addressBytes) +
+        sumOfWords(destination, at, at + network.addressBytes) +
+        protocolNumber +
+        (header.end - header.start),
+    );
+  const sum = sumWith(bytes, destinationAt);
+  if (sum === ALL_ONES || network.addressBytes !== 16) return sum;
+  // Nodes rewrite an address that holds compressed SIDs, so a mismatch proves nothing.
+  const last = intendedRoute(packet, network.start, header.start)?.segments.at(-1);
+  if (!last?.block) return sum;
+  return sumWith(last.address, 0) === ALL_ONES ? ALL_ONES : undefined;
 }
 
 /** For a sum that takes in the checksum field itself. */

@@ -1,5 +1,6 @@
 /** What a transport's checksum needs to know of the IP packet around it. */
 import type { Packet } from '../core';
+import { Chain, NextHeader, NOWHERE } from './ipv6-chain';
 
 const LOOSE_ROUTE = 131;
 const STRICT_ROUTE = 137;
@@ -20,18 +21,12 @@ function sourceRouteEndAt(bytes: Uint8Array, headerStart: number, limit: number)
   return undefined;
 }
 
-const Extension = { hopByHop: 0, routing: 43, fragment: 44, destination: 60 } as const;
-const CHAINED: readonly number[] = Object.values(Extension);
 const RoutingType = { source: 0, mobile: 2, segments: 4 } as const;
 
 /** Where the IPv6 extension header of one kind starts, if there is one before `end`. */
 function extensionAt({ bytes, network }: Packet, wanted: number, end: number): number | undefined {
-  let kind = bytes[network.start + 6];
-  for (let at = network.start + 40; at + 8 <= end && CHAINED.includes(kind);) {
-    if (kind === wanted) return at;
-    [kind, at] = [bytes[at], at + 8 + (kind === Extension.fragment ? 0 : bytes[at + 1] * 8)];
-  }
-  return undefined;
+  const at = new Chain().after(bytes, network.start, end).find(wanted);
+  return at === NOWHERE ? undefined : at;
 }
 
 /**
@@ -42,7 +37,7 @@ export function finalDestinationAt(packet: Packet, transportStart: number): numb
   const { bytes, network } = packet;
   if (network.addressBytes === 4)
     return sourceRouteEndAt(bytes, network.start, transportStart) ?? network.destinationAt;
-  const at = extensionAt(packet, Extension.routing, transportStart);
+  const at = extensionAt(packet, NextHeader.routing, transportStart);
   if (at === undefined || bytes[at + 3] === 0) return network.destinationAt;
   const [addresses, type] = [bytes[at + 1] >> 1, bytes[at + 2]];
   if (addresses === 0) return undefined;
@@ -58,6 +53,6 @@ export function isInFragment(packet: Packet, transportStart: number): boolean {
   // A header that lies before the packet's start is that of a reassembled datagram.
   if (network.addressBytes === 0 || network.start < packet.start) return false;
   if (network.addressBytes === 4) return (bytes[network.start + 6] & 0x20) !== 0;
-  const at = extensionAt(packet, Extension.fragment, transportStart);
+  const at = extensionAt(packet, NextHeader.fragment, transportStart);
   return at !== undefined && (bytes[at + 3] & 1) !== 0;
 }

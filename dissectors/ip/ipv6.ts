@@ -9,6 +9,8 @@ import {
   type Packet,
 } from '../core';
 import { etherType, ipProtocol } from '../tables';
+import { blocksSetting, guessSetting } from '../telemetry/srv6/blocks';
+import { listIntendedPath, pathValues } from '../telemetry/srv6/path';
 import { describeIpProtocol, ecnNames, hostName, ipProtocolNames, wrongVersion } from './names';
 
 const HEADER_BYTES = 40;
@@ -59,4 +61,9 @@ export const ipv6 = protocol({
   next: (h) => (h.version === 6 ? ipProtocol.lookup(h.nxt) : NO_ROUTE),
   heading: (h) => `Src: ${h.src}, Dst: ${h.dst}`,
   summary: (h) => describeIpProtocol(h.nxt),
+  settings: [blocksSetting, guessSetting],
+  values: pathValues,
+  listParts(h, packet, sink) {
+    if (h.version === 6) listIntendedPath(h, packet, sink);
+  },
 });

@@ -40,3 +40,6 @@ function countBits(word: number): number {
 
 /** What NodeLen must be: a record's words without its opaque snapshot. */
 export const wordsOf = (type: number): number => countBits(type & FIXED_SIZE) + countBits(type & TWO_WORDS);
+
+/** RFC 9486 has 0x31 for what may change on the way and 0x11 for the rest, but senders mix them. */
+export const isIoamOption = (type: number): boolean => type === 0x31 || type === 0x11;
