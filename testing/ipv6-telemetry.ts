@@ -6,7 +6,7 @@ import { Registry } from '../dissectors/core/registry';
 import { Traces } from '../dissectors/core/trace';
 import { ethernet } from '../dissectors/link/ethernet';
 import { parseSettings } from '../engine/settings';
-import { bytesOf, hex } from './literal-frames';
+import { bytesOf, hex, ipv6Packet } from './literal-frames';
 import { capturePath } from './outside';
 
 const packets = new Map();
@@ -57,4 +57,24 @@ export function optionsHeader(next, ...options) {
   const { length } = bytesOf(...options);
   const units = Math.ceil((length + 2) / 8);
   return bytesOf(hex(next, 1), hex(units - 1, 1), ...options, new Uint8Array(8 * units - 2 - length));
+}
+
+/** Hexadecimal for an address as it is written. */
+export function address(text) {
+  const [head, tail = []] = text.split('::').map((half) => half.split(':').filter(Boolean));
+  const groups = [...head, ...Array(8 - head.length - tail.length).fill('0'), ...tail];
+  return groups.map((group) => group.padStart(4, '0')).join('');
+}
+
+export function packetTo(destination, next, ...payload) {
+  const packet = ipv6Packet(next, ...payload);
+  packet.set(bytesOf(address(destination)), 24);
+  return packet;
+}
+
+/** `segments` are in travel order, and the TLVs must fill whole units of eight bytes. */
+export function srh(next, segmentsLeft, segments, ...tlvs) {
+  const body = bytesOf(...segments.toReversed().map(address), ...tlvs);
+  const lastEntry = (segments.length - 1) & 0xff;
+  return bytesOf(Uint8Array.of(next, body.length / 8, 4, segmentsLeft, lastEntry, 0, 0, 0), body);
 }

@@ -11,6 +11,7 @@ import {
 import { etherType, ipProtocol } from '../tables';
 import { blocksSetting, guessSetting } from '../telemetry/srv6/blocks';
 import { listIntendedPath, pathValues } from '../telemetry/srv6/path';
+import { Chain } from './ipv6-chain';
 import { describeIpProtocol, ecnNames, hostName, ipProtocolNames, wrongVersion } from './names';
 
 const HEADER_BYTES = 40;
@@ -60,7 +61,7 @@ export const ipv6 = protocol({
   span: (h, packet) => (h.plen === 0 ? unstatedSpan(h, packet) : HEADER_BYTES + h.plen),
   next: (h) => (h.version === 6 ? ipProtocol.lookup(h.nxt) : NO_ROUTE),
   heading: (h) => `Src: ${h.src}, Dst: ${h.dst}`,
-  summary: (h) => describeIpProtocol(h.nxt),
+  summary: (h, { bytes }) => describeIpProtocol(new Chain().after(bytes, h.start, h.limit).toPayload().kind),
   settings: [blocksSetting, guessSetting],
   values: pathValues,
   listParts(h, packet, sink) {

@@ -92,6 +92,11 @@ export class StampPlace {
   }
 }
 
+/** Whether the chain's payload is a packet with a midpoint stack, as in a sink's encapsulation. */
+export function wrapsStack(packet: Packet, chain: Chain, limit: number): boolean {
+  return chain.toPayload().kind === NextHeader.ipv6 && hasStack(packet, chain.at, limit);
+}
+
 /** Whether the IPv6 header at `start` has a midpoint stack. */
 export function hasStack(packet: Packet, start: number, limit: number): boolean {
   const { bytes } = packet;

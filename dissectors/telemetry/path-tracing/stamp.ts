@@ -10,10 +10,10 @@ import {
   type PartSink,
 } from '../../core';
 import type { FieldSpec } from '../../core/field';
-import { Chain, NextHeader } from '../../ip/ipv6-chain';
+import { Chain } from '../../ip/ipv6-chain';
 import { openOption, type OptionPlace } from '../../ip/ipv6-option-head';
 import { SECOND_NS } from './clock';
-import { Form, formOf, hasStack, StampPlace } from './locate';
+import { Form, formOf, hasStack, StampPlace, wrapsStack } from './locate';
 
 /** `stamp` is either, in a packet where no stack tells which. */
 type Role = 'source' | 'sink' | 'stamp';
@@ -61,8 +61,7 @@ export const stampValues: readonly FieldInfo[] = [guessed];
 export function roleOf(packet: Packet, h: Header, kind: number): Role {
   const { bytes, network } = packet;
   if (network.addressBytes === 16 && hasStack(packet, network.start, h.limit)) return 'source';
-  const payload = new Chain().from(bytes, kind, h.start, h.limit).toPayload();
-  return payload.kind === NextHeader.ipv6 && hasStack(packet, payload.at, h.limit) ? 'sink' : 'stamp';
+  return wrapsStack(packet, new Chain().from(bytes, kind, h.start, h.limit), h.limit) ? 'sink' : 'stamp';
 }
 
 export const titleOf = (role: Role): string => `Path Tracing ${role === 'stamp' ? 'source or sink' : role}`;

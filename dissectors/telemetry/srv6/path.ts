@@ -1,5 +1,7 @@
 /** The tree of a packet's intended path. */
 import { formatIpv6, valueField, type FieldInfo, type Header, type Packet, type PartSink } from '../../core';
+import { Chain } from '../../ip/ipv6-chain';
+import { Form, StampPlace, wrapsStack } from '../path-tracing/locate';
 import { blocksSetting, describeBlock } from './blocks';
 import { intendedRoute } from './route';
 
@@ -28,10 +30,18 @@ const fields = {
 
 export const pathValues: readonly FieldInfo[] = Object.values(fields);
 
+/** The way from a Path Tracing sink to its collector is no part of the probe's path. */
+function leadsToCollector(h: Header, packet: Packet): boolean {
+  const chain = new Chain().after(packet.bytes, h.start, h.limit);
+  const stamp = new StampPlace();
+  stamp.search(packet, chain, h.limit);
+  return stamp.form !== Form.none && wrapsStack(packet, chain, h.limit);
+}
+
 /** `h` is an IPv6 header. */
 export function listIntendedPath(h: Header, packet: Packet, outside: PartSink): void {
   const route = intendedRoute(packet, h.start, h.limit);
-  if (!route) return;
+  if (!route || leadsToCollector(h, packet)) return;
   const { segments, visited, inDestination } = route;
   const text = [
     visited === undefined ? 'Intended path from here on, not measured' : 'Intended path, not measured',
