@@ -2,8 +2,9 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { FieldReader } from '../../engine/packets/field-reader';
 import { scratchFolder } from '../../testing/command';
-import { inspect } from '../../testing/in-process';
+import { indexed, inspect } from '../../testing/in-process';
 import { column, framesOf, learn, tracesOf } from '../../testing/ipv6-telemetry';
 import { decode } from '../../testing/literal-frames';
 import { capturePath, capturesIn, describeWith } from '../../testing/outside';
@@ -14,6 +15,7 @@ import {
   sharedFields,
 } from '../../testing/tshark-comparison';
 import { builtInProtocols } from '..';
+import { forEachNode, printedValue } from '../core/node';
 import { declaredFields } from '../core/registry';
 import { ioamFormat } from './ioam/read-trace';
 import { pathTracingFormat } from './path-tracing/read-trace';
@@ -64,6 +66,27 @@ describeWith(['captures'], 'the reference captures', () => {
       ]),
     ).toEqual(rows.map(([frame, name, value]) => [frame, name, comparable(value)]));
   });
+
+  test.each(files.filter((file) => !file.includes('queue')))(
+    '%s gives filters what its trees show',
+    (file) => {
+      const figures = indexed(capturePath('telemetry', file), ...settings);
+      try {
+        const { frames } = inspect(capturePath('telemetry', file), ...settings);
+        frames.forEach(({ tree }, i) => {
+          const shown = {};
+          forEachNode(tree, (node) => {
+            if (/^(pt|srv6|ipv6\.(opt|routing))\b/.test(node.field.name))
+              (shown[node.field.name] ??= []).push(printedValue(node));
+          });
+          const read = new FieldReader(figures, Object.keys(shown)).read(i + 1);
+          expect(read.map((nodes) => nodes.map(printedValue))).toEqual(Object.values(shown));
+        });
+      } finally {
+        figures.capture.close();
+      }
+    },
+  );
 
   test('the hops of ioam-linux-queue.pcap are the expected time apart', () => {
     const frames = framesOf('telemetry', 'ioam-linux-queue.pcap');
