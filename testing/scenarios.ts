@@ -1,6 +1,7 @@
 /** Random scenarios for the fabric simulator. */
 import fc from 'fast-check';
 import { Simulation } from '../samples/simulator/simulation';
+import { STAMPS } from '../samples/simulator/stamps';
 
 const HOSTS = 12;
 const between = (min, max) => fc.integer({ min, max });
@@ -65,8 +66,14 @@ export const anyScenario = fc.record({
   tap: fc.constantFrom('senders', 'receivers'),
 });
 
+/** With as little change to the wire as gives the stamp a place. */
+export function stampedWith(stamp, scenario) {
+  const carrier = STAMPS[stamp].place === 'ipv6' ? { ip: 6 } : { native: false };
+  return { ...scenario, wire: { ...scenario.wire, ...carrier, stamp } };
+}
+
 export function simulate(scenario) {
   const simulation = new Simulation(scenario);
   const bytes = Buffer.concat([...simulation.run()]);
-  return { bytes, truth: simulation.truth() };
+  return { bytes, truth: simulation.truth(), hops: simulation.hopTruth() };
 }

@@ -2,12 +2,14 @@ import { PcapWriter } from '../../engine/capture/pcap-writer';
 import { Clock, EPOCH_SECONDS } from './clock';
 import { Fabric } from './fabric';
 import { FrameEncoder } from './frames';
+import { HopTruthKeeper, type HopTruth } from './hop-truth';
 import { packetCount } from './messages';
 import { isForward, type Connection, type SimPacket } from './packet';
 import { Random } from './random';
 import { CreditPacer, Receiver } from './receiver';
 import type { Scenario, TransferSpec } from './scenario';
 import { Sender } from './sender';
+import { stampOf } from './stamps';
 import { TruthKeeper, type EpisodeTruth, type FlowTruth } from './truth';
 
 const ROUND_GAP_NS = 5000;
@@ -29,8 +31,9 @@ interface Endpoints {
 export class Simulation {
   frames = 0;
   private readonly fabric: Fabric;
-  /** In the order of their first frames, as the analyzer numbers them. */
-  private readonly seen: TruthKeeper[] = [];
+  /** Each with its id. The analyzer numbers flows in the order of their first frames. */
+  private readonly seen = new Map<TruthKeeper, number>();
+  private readonly hops?: HopTruthKeeper;
   private readonly clock = new Clock();
   private readonly random: Random;
   private readonly encoder: FrameEncoder;
@@ -42,6 +45,8 @@ export class Simulation {
   constructor(private readonly scenario: Scenario) {
     this.random = new Random(scenario.seed);
     this.encoder = new FrameEncoder(scenario.wire, scenario.transport);
+    const stamp = stampOf(scenario.wire);
+    this.hops = stamp && new HopTruthKeeper(stamp, scenario.tap);
     this.writer = new PcapWriter(this.encoder.snapLength);
     this.fabric = new Fabric(scenario.fabric, this.clock, this.random, {
       wireBytes: (packet) => this.encoder.wireBytes(packet),
@@ -72,7 +77,11 @@ export class Simulation {
   }
 
   truth(): { flow: FlowTruth; episodes: EpisodeTruth[] }[] {
-    return this.seen.map(({ flow, episodes }) => ({ flow, episodes }));
+    return [...this.seen.keys()].map(({ flow, episodes }) => ({ flow, episodes }));
+  }
+
+  hopTruth(): HopTruth {
+    return this.hops?.truth() ?? { ports: [], paths: [] };
   }
 
   private takePdc(host: number): number {
@@ -123,7 +132,8 @@ export class Simulation {
 
   private capture(packet: SimPacket): void {
     const { truth } = this.endpoints.get(packet.connection)!;
-    if (truth.flow.packets === 0) this.seen.push(truth);
+    if (truth.flow.packets === 0) this.seen.set(truth, this.seen.size + 1);
+    this.hops?.see(packet, this.seen.get(truth)!);
     truth.see(packet, ++this.frames, this.clock.nowNs);
     const { kept, wireBytes } = this.encoder.encode(packet);
     this.writer.add(EPOCH_SECONDS, this.clock.nowNs, kept, wireBytes);

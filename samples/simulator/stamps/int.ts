@@ -1,5 +1,5 @@
 import type { Visit } from '../packet';
-import { MAX_SWITCHES, packBits, switchVisits, type Stamp } from './stamp';
+import { MAX_SWITCHES, packBits, residenceReadings, switchVisits, type Stamp } from './stamp';
 
 const INT_UDP_PORT = 5000;
 const INT_MD = 1;
@@ -28,6 +28,7 @@ export const intStamp: Stamp = {
   udpPort: INT_UDP_PORT,
   settings: [`int.udp.port:${INT_UDP_PORT}`, 'int.time_unit:ns', 'int.queue_unit:bytes'],
   decodeAs: [],
+  readingsOf: residenceReadings,
   bytesFor(packet, next) {
     const visits = packet.kind === 'data' ? switchVisits(packet) : [];
     if (visits.length === 0) return undefined;

@@ -1,6 +1,6 @@
 import { INITIAL_HOP_LIMIT, type Visit } from '../packet';
 import { wallTime } from '../clock';
-import { MAX_SWITCHES, packBits, switchVisits, type Stamp } from './stamp';
+import { MAX_SWITCHES, packBits, residenceReadings, switchVisits, type Stamp } from './stamp';
 
 const PAD_N = 1;
 const IOAM_OPTION = 0x31;
@@ -33,6 +33,7 @@ export const ioamStamp: Stamp = {
   maxBytes: TOTAL_BYTES,
   settings: ['ioam.timestamp:ptp', 'ioam.queue_unit:bytes'],
   decodeAs: [],
+  readingsOf: residenceReadings,
   bytesFor(packet, next) {
     if (packet.kind !== 'data') return undefined;
     const visits = switchVisits(packet);

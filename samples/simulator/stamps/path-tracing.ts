@@ -11,10 +11,10 @@ const SOURCE_HEADER_BYTES = 16;
 const MAX_INTERFACE_ID = 0xfff;
 const MAX_LOAD_LEVEL = 15;
 /** Steps of 256 ns, which go round in 65.5 µs. */
-export const PATH_TRACING_SHIFT = 8;
+const SHIFT = 8;
 
 /** No scale is published for the level, so this one is linear. */
-export const loadLevelOf = ({ load }: Visit): number => Math.round(load * MAX_LOAD_LEVEL);
+const loadLevelOf = ({ load }: Visit): number => Math.round(load * MAX_LOAD_LEVEL);
 
 function interfaceFields(visit: Visit): [number, number][] {
   if (visit.at.interfaceId > MAX_INTERFACE_ID)
@@ -27,15 +27,22 @@ function interfaceFields(visit: Visit): [number, number][] {
 
 const midpointFields = (visit: Visit): [number, number][] => [
   ...interfaceFields(visit),
-  [8, wallTime(visit.egressNs).nanoseconds >> PATH_TRACING_SHIFT],
+  [8, wallTime(visit.egressNs).nanoseconds >> SHIFT],
 ];
 
 /** The hop-by-hop stack on data, and the sender's time in a destination option. There is no sink. */
 export const pathTracingStamp: Stamp = {
   place: 'ipv6',
   maxBytes: STACK_HEADER_BYTES + SOURCE_HEADER_BYTES,
-  settings: [`pt.shift:${PATH_TRACING_SHIFT}`],
+  settings: [`pt.shift:${SHIFT}`],
   decodeAs: [],
+  readingsOf: ({ visits }) =>
+    visits.map((visit, index) => ({
+      at: visit.at,
+      port: visit.at.interfaceId,
+      delayNs: index > 0 ? visit.egressNs - visits[index - 1].egressNs : undefined,
+      loadLevel: loadLevelOf(visit),
+    })),
   bytesFor(packet, next) {
     if (packet.kind !== 'data') return undefined;
     const [source, ...midpoints] = packet.visits;
