@@ -10,22 +10,26 @@ import {
   DEFAULT_WIRE,
   type Scenario,
 } from '../samples/simulator/scenario';
+import type { HopTruth } from '../samples/simulator/hop-truth';
 import { Simulation } from '../samples/simulator/simulation';
 import type { FlowTruth } from '../samples/simulator/truth';
 
 const HOSTS = 256;
 const SENDERS_PER_RECEIVER = 4;
 const FLOW_BYTES = 2 * 1024 * 1024;
-/** A little under what one round of all hosts puts into the capture. */
+/** A little under what one round of all hosts puts into the capture, at either tap. */
 const FRAMES_PER_ROUND = 220_000;
 
-/** Rounds of 256 simultaneous flows in groups of four to one receiver, so that some percent are trimmed. */
-function scenarioFor(frames: number): Scenario {
+/**
+ * Rounds of 256 simultaneous flows in groups of four to one receiver, so that some percent are trimmed.
+ * Fewer frames than a round has make the flows shorter.
+ */
+export function incastScenario(frames: number): Scenario {
   const rounds = Math.ceil(frames / FRAMES_PER_ROUND);
   const transfers = Array.from({ length: HOSTS }, (_, from) => ({
     from,
     to: HOSTS + (from % (HOSTS / SENDERS_PER_RECEIVER)) * DEFAULT_FABRIC.hostsPerLeaf,
-    bytes: FLOW_BYTES,
+    bytes: Math.ceil(FLOW_BYTES * Math.min(1, frames / FRAMES_PER_ROUND)),
     startNs: from * 7,
     rounds,
   }));
@@ -43,24 +47,29 @@ export interface Workload {
   readonly path: string;
   readonly frames: number;
   readonly flows: FlowTruth[];
+  readonly ports: HopTruth['ports'];
 }
 
-/** A file of at least this many frames. It is kept between runs, until the scenario or the simulator changes. */
-export function prepareWorkload(frames: number): Workload {
-  const scenario = scenarioFor(frames);
+/** The file is kept between runs, until the scenario or the simulator changes. */
+export function prepareWorkload(scenario: Scenario): Workload {
   const simulator = join(SAMPLES_FOLDER, 'simulator');
   const hash = createHash('sha256').update(JSON.stringify(scenario));
-  for (const file of readdirSync(simulator).filter((name) => !name.endsWith('.test.ts')))
+  const files = readdirSync(simulator, { recursive: true, encoding: 'utf8' }).toSorted();
+  for (const file of files.filter((name) => /(?<!\.test)\.ts$/.test(name)))
     hash.update(readFileSync(join(simulator, file)));
   const folder = join(tmpdir(), 'spindrift-bench');
-  const path = join(folder, `uet-${hash.digest('hex').slice(0, 12)}.pcap`);
+  const path = join(folder, `${scenario.wire.stamp ?? 'uet'}-${hash.digest('hex').slice(0, 12)}.pcap`);
   if (!existsSync(`${path}.json`)) {
     console.error(`Simulating into ${path}`);
     mkdirSync(folder, { recursive: true });
     const simulation = new Simulation(scenario);
     writeAtomically(path, simulation.run());
     writeAtomically(`${path}.json`, [
-      JSON.stringify({ frames: simulation.frames, flows: simulation.truth().map(({ flow }) => flow) }),
+      JSON.stringify({
+        frames: simulation.frames,
+        flows: simulation.truth().map(({ flow }) => flow),
+        ports: simulation.hopTruth().ports,
+      }),
     ]);
   }
   return { path, ...(JSON.parse(readFileSync(`${path}.json`, 'utf8')) as Omit<Workload, 'path'>) };
