@@ -1,13 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { analyse } from '../testing/analysis';
+import { analyse, analyseWith } from '../testing/analysis';
 import { samplePath } from '../testing/command';
 import { simulate } from '../testing/scenarios';
 import catalogue from './catalogue.json';
+import { namesCsvOf } from './names';
 import { SAMPLE_SCENARIOS } from './scenarios';
 import { spineOf } from './simulator/fabric';
 
+const read = (file) => readFileSync(join(import.meta.dirname, file));
 const analyseSample = (name) => analyse(readFileSync(samplePath(name)));
 const sum = (rows, key) => rows.reduce((total, row) => total + row[key], 0);
 
@@ -17,12 +19,12 @@ test('the catalogue lists every sample, each named as synthetic', () => {
   for (const file of files) expect(file).toMatch(/^synthetic-/);
 });
 
-test.each(Object.entries(SAMPLE_SCENARIOS))('%s is what its scenario generates', (file, scenario) => {
-  const shipped = readFileSync(join(import.meta.dirname, file));
-  const { bytes, truth } = simulate(scenario);
-  expect(shipped.equals(bytes), 'run `npm run samples`').toBe(true);
-  if (scenario.wire.stamp) return;
-  expect(analyse(shipped).flows).toMatchObject(truth.map(({ flow }) => flow));
+test.each(catalogue)('$file is what its scenario generates, and opens decoded', (entry) => {
+  const scenario = SAMPLE_SCENARIOS[entry.file];
+  const { bytes, truth, hops } = simulate(scenario);
+  expect(read(entry.file).equals(bytes), 'run `npm run samples`').toBe(true);
+  if (entry.names) expect(read(entry.names).toString()).toBe(namesCsvOf(scenario, hops));
+  expect(analyseWith(bytes, entry).flows).toMatchObject(truth.map(({ flow }) => flow));
 });
 
 test('incast: six senders overload one receiver, whose own switch trims', () => {

@@ -14,8 +14,10 @@ import { pcapOf } from './packets';
 const flatten = (nodes) => nodes.flatMap((node) => [node, ...flatten(node.children ?? [])]);
 
 /** `settings` are written as `-o` takes them. */
-export function analyse(bytes, ...settings) {
-  const capture = new Capture(memorySource(bytes), 'test.pcap', { registry: createRegistry({ settings }) });
+export const analyse = (bytes, ...settings) => analyseWith(bytes, { settings });
+
+export function analyseWith(bytes, decoding) {
+  const capture = new Capture(memorySource(bytes), 'test.pcap', { registry: createRegistry(decoding) });
   const figures = new Figures(capture.indexAll());
   const { model } = figures;
   const inspector = new Inspector(capture);

@@ -72,6 +72,8 @@ export function stampedWith(stamp, scenario) {
   return { ...scenario, wire: { ...scenario.wire, ...carrier, stamp } };
 }
 
+export const placeOf = ({ at }) => `${at.nodeName} ${at.portName}`;
+
 export function simulate(scenario) {
   const simulation = new Simulation(scenario);
   const bytes = Buffer.concat([...simulation.run()]);

@@ -1,6 +1,7 @@
 import type { DataPacket, SimPacket } from './packet';
 import type { Scenario } from './scenario';
 import type { Reading, Stamp } from './stamps/stamp';
+import type { PortIdentity } from './topology';
 
 /** What an analyzer must find for one port, under the keys of `spindrift hops`. */
 export interface PortTruth {
@@ -25,8 +26,8 @@ export interface PathTruth {
 }
 
 export interface HopTruth {
-  /** `place` is the port in the fabric, such as "leaf0 to-spine1". HPCC shows it once for each path through it. */
-  readonly ports: { readonly place: string; readonly figures: PortTruth }[];
+  /** HPCC shows a port once for each path through it. */
+  readonly ports: { readonly at: PortIdentity; readonly figures: PortTruth }[];
   readonly paths: PathTruth[];
 }
 
@@ -82,7 +83,7 @@ export class HopTruthKeeper {
   truth(): HopTruth {
     return {
       ports: [...this.ports.values()].map((log) => ({
-        place: `${log.first.at.nodeName} ${log.first.at.portName}`,
+        at: log.first.at,
         figures: figuresOf(log),
       })),
       paths: [...this.paths.values()].map((path) => ({
@@ -104,7 +105,7 @@ export class HopTruthKeeper {
 
   /** Returns the port's index. */
   private log(reading: Reading): number {
-    const key = `${reading.at.interfaceId} ${reading.pathId}`;
+    const key = `${reading.at.interfaceId} ${reading.path}`;
     let log = this.ports.get(key);
     if (!log) {
       log = { index: this.ports.size, first: reading, delaysNs: [], queues: [], loadLevels: [], packets: 0 };

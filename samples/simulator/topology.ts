@@ -18,6 +18,8 @@ export interface PortIdentity {
   readonly portName: string;
 }
 
+export const hostName = (host: number): string => `host${host}`;
+
 /** Numbers and names the ports of a leaf-spine fabric. */
 export class Topology {
   constructor(private readonly spec: FabricSpec) {}
@@ -33,7 +35,7 @@ export class Topology {
       interfaceId: this.interfaceId(this.leafOf(host), 2 * slot),
       farPort: 1 + slot,
       gbps: this.spec.linkGbps,
-      nodeName: `host${host}`,
+      nodeName: hostName(host),
       portName: 'eth0',
     };
   }

@@ -4,8 +4,8 @@ import { MAX_SWITCHES, packBits, switchVisits, type Stamp } from './stamp';
 
 const TX_UNIT_BYTES = 128;
 const QUEUE_UNIT_BYTES = 80;
-/** By code. The first five are those of HPCC's own simulator. */
-const SPEEDS_GBPS = [25, 50, 100, 200, 400, 800];
+/** By code, as in HPCC's own simulator. */
+const SPEEDS_GBPS = [25, 50, 100, 200, 400];
 const UNKNOWN_SPEED = 15;
 
 /** The switches' 12-bit ids are hashed, because the XORs of neighbouring numbers would often be equal. */
@@ -26,7 +26,7 @@ export const hpccStamp: Stamp = {
   readingsOf: (packet) =>
     switchVisits(packet).map(({ at, bytesBehind }) => ({
       at,
-      pathId: pathIdOf(packet),
+      path: `${pathIdOf(packet)} ${packet.connection.to}`,
       delayNs: (bytesBehind * 8) / at.gbps,
       queueBytes: bytesBehind,
     })),

@@ -13,7 +13,8 @@ export interface Reading {
   readonly at: PortIdentity;
   readonly node?: number;
   readonly port?: number;
-  readonly pathId?: number;
+  /** In a format that names no port, which can be known only by its place on a path. */
+  readonly path?: string;
   readonly delayNs?: number;
   readonly queueBytes?: number;
   readonly loadLevel?: number;
