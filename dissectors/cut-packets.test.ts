@@ -1,36 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { pcapOf } from '../testing/capture-files';
+import { faultsWhenCut, from } from '../testing/cut-frames';
 import { inspect } from '../testing/in-process';
-import { bytesOf, decode, overIpv4, overIpv6 } from '../testing/literal-frames';
+import { bytesOf, overIpv4, overIpv6 } from '../testing/literal-frames';
 import { networkFrames } from '../testing/network-literals';
 import { describeWith } from '../testing/outside';
 import { referenceSeeds } from '../testing/reference-seeds';
 import { carriers, uetPackets } from '../testing/uet-literals';
-
-const from = (first, end) => Array.from({ length: Math.max(0, end - first) }, (_, i) => first + i);
-
-/** These count what was captured, or say that it was too little. */
-const DEPENDS_ON_CUT = /^data\.len$|\.status$/;
-
-const numbersOf = ({ nodes }) =>
-  nodes
-    .filter(({ field, value }) => /number|bigint/.test(typeof value) && !DEPENDS_ON_CUT.test(field.name))
-    .map(({ field, value }) => `${field.name}=${value}`);
-
-function faultsWhenCut({ bytes, route }) {
-  const truth = new Set(numbersOf(decode(bytes, { route })));
-  return from(0, bytes.length).flatMap((length) => {
-    const cut = decode(bytes.subarray(0, length), { route, wireBytes: bytes.length });
-    return [
-      ...['_ws.malformed', 'frame.shortened'].filter((problem) => problem in cut.fields),
-      ...(/undefined|NaN/.test(cut.summary.info) ? [cut.summary.info] : []),
-      // A compare-and-swap is a plain atomic operation until its first four bytes are there.
-      ...numbersOf(cut).filter(
-        (value) => !truth.has(value) && !truth.has(value.replace('atomic_op', 'comp_swap')),
-      ),
-    ].map((fault) => `at ${length} bytes: ${fault}`);
-  });
-}
 
 describe('a packet cut by the snapshot length', () => {
   const segment = '0050 c000 00000001 00000002 8012 ffff 0000 0000 020405b4 01030307 04020000 abcd';

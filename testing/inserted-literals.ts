@@ -41,6 +41,11 @@ export function ifaPacket(transport, { protocol = 17, flags = '04', records = if
   return overIpv4(253, header, transport.subarray(0, split), metadata, transport.subarray(split));
 }
 
+export const PROBE_HEADER = 'aaaaaaaa bbbbbbbb 0101 0000 ffffffff ff01 0000 1fe0 0020 0000 0007';
+/** Received 100 ns before a second ends, and sent 200 ns after. */
+export const probeRecord = (seconds = '0000 00000009') =>
+  `0000002b 01 02 40 05 ${seconds} 3b9ac99c 000000c8 0010 0001 0005 00000400`;
+
 export const report = (...payload) => overIpv4(17, udpDatagram(32766, ...payload));
 export const stampedPacket = ipv4Packet(17, udpDatagram(5000, shim('14', 'ea60'), 'abcdef01'));
 
@@ -49,19 +54,28 @@ export const insertedFrames = {
   intByPort: overEthernet(0x0800, stampedPacket),
   intInGpe: gpe('82', shim('10', '0001'), innerPacket),
   intInGre: overIpv4(47, '0000 4569', shim('18', '0800'), innerPacket),
+  report: report(
+    '20400009 00000003 14 19 03 20 7000 0000 0000 0000 001f0020 000005dc 03000078',
+    stampedPacket,
+  ),
+  ifa: ifaPacket(udpDatagram(60000, 'abcdef01')),
+  probe: overIpv4(17, udpDatagram(60000, PROBE_HEADER, probeRecord(), 'abcdef01')),
   intInGeneve: geneve('0103 01 0b', MD),
 };
 
 const cursors = new Map();
 
 /** A frame's traces as plain objects, without what is absent. */
-export function tracesIn(bytes, { settings = [], wireBytes = bytes.length } = {}) {
+export function tracesIn(
+  bytes,
+  { settings = [], wireBytes = bytes.length, capturedBytes = bytes.length } = {},
+) {
   const key = settings.join();
   if (!cursors.has(key))
     cursors.set(key, new Packet(new Registry(builtInProtocols, parseSettings(settings))));
   const packet = cursors.get(key);
   const traces = (packet.traces = new Traces());
-  packet.dissect(bytes, 0, bytes.length, wireBytes, ethernet.route);
+  packet.dissect(bytes, 0, capturedBytes, wireBytes, ethernet.route);
   const present = (object) =>
     Object.fromEntries(Object.entries(object).filter(([, value]) => !Number.isNaN(value)));
   return traces.list

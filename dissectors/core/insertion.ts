@@ -1,5 +1,6 @@
 /** Headers that a switch puts between TCP or UDP and their payload. No field of the transport announces them. */
 import type { Packet } from './packet';
+import { readUint16 } from './read';
 import { NO_ROUTE, type Route } from './table';
 
 export interface InsertFinder {
@@ -9,7 +10,7 @@ export interface InsertFinder {
   find(site: Insertion, packet: Packet): void;
 }
 
-const EVERY_BYTE = new Uint8Array(256).fill(1);
+const EVERY_BYTE = new Uint8Array(256).fill(0xff);
 
 /** What follows the innermost TCP or UDP header. Positions are offsets into `packet.bytes`. */
 export class Insertion {
@@ -28,10 +29,11 @@ export class Insertion {
   isStream = false;
   transportStart = 0;
   start = 0;
-  enclosingEnd = 0;
+  /** By UDP's length, or else by the enclosing layer's. */
+  declaredEnd = 0;
   limit = 0;
 
-  /** By a payload's first byte: whether to ask the finders. */
+  /** By a payload's first byte: a bit for each finder to ask. Past eight, finders share bits. */
   gate: Uint8Array;
   private readonly firstBytes = new Uint8Array(256);
   private hint = '';
@@ -41,7 +43,9 @@ export class Insertion {
     private readonly packet: Packet,
     private readonly finders: readonly InsertFinder[],
   ) {
-    for (const finder of finders) for (const byte of finder.firstBytes) this.firstBytes[byte] = 1;
+    finders.forEach((finder, index) => {
+      for (const byte of finder.firstBytes) this.firstBytes[byte] |= 1 << (index & 7);
+    });
     this.gate = this.firstBytes;
   }
 
@@ -58,16 +62,19 @@ export class Insertion {
     limit: number,
   ): void {
     const { finders, packet } = this;
+    const asked = this.gate[packet.bytes[start]];
     this.gate = this.firstBytes;
     this.isStream = isStream;
     this.transportStart = transportStart;
     this.start = start;
-    this.enclosingEnd = enclosingEnd;
+    const length = isStream ? 0 : readUint16(packet.bytes, transportStart + 4);
+    this.declaredEnd = length === 0 ? enclosingEnd : transportStart + length;
     this.limit = limit;
-    this.port = (packet.bytes[transportStart + 2] << 8) | packet.bytes[transportStart + 3];
+    this.port = readUint16(packet.bytes, transportStart + 2);
     this.isUncounted = this.addedTransport = this.isGuess = false;
     this.hintSerial = -1;
-    for (let i = 0; i < finders.length && this.bytes === 0; i++) finders[i].find(this, packet);
+    for (let i = 0; i < finders.length && this.bytes === 0; i++)
+      if (asked & (1 << (i & 7))) finders[i].find(this, packet);
   }
 
   accept(route: Route, bytes: number): void {

@@ -97,6 +97,13 @@ export class Packet {
     return view as unknown as Header<F>;
   }
 
+  /** Reads the numbers of a part that was captured whole. Unlike `headerAt`, it allocates nothing. */
+  viewAt<F extends FieldSpecs>(layout: Layout<F>, start: number): Header<F> {
+    const view = this.header(layout);
+    (view as unknown as View).start = start;
+    return view;
+  }
+
   /** Points a layout's view at an option or trailer. */
   headerAt<F extends FieldSpecs>(layout: Layout<F>, start: number, end: number, limit: number): Header<F> {
     return Object.assign(this.header(layout), {
@@ -149,12 +156,12 @@ export class Packet {
     this.declaredFcsBytes = this.context.get(fcsBytes) ?? -1;
     this.quote = this.quotedPayload = undefined;
     this.walk(route, this.start, this.wireEnd, this.capturedEnd, visit);
-    if (this.quote) this.walkQuote(this.quote, visit);
+    for (let quote = this.quote as Quote | undefined; quote; quote = quote.next) this.walkQuote(quote, visit);
   }
 
   /** A quote is expected to end early, so it leaves the packet's own outcome and addresses as they were. */
   private walkQuote(quote: Quote, visit: LayerVisitor): void {
-    const { stop, promisesMore, payloadStart, payloadEnd, payloadLimit } = this;
+    const { stop, promisesMore, payloadStart, payloadEnd, payloadLimit, quote: first } = this;
     const network = Object.assign(new NetworkLayer(), this.network);
     this.isQuoted = true;
     try {
@@ -164,7 +171,7 @@ export class Packet {
       const quotedPayload =
         this.stop === Stop.finished ? { start: this.payloadStart, end: this.payloadLimit } : undefined;
       Object.assign(this, { stop, promisesMore, payloadStart, payloadEnd, payloadLimit });
-      Object.assign(this, { quote, quotedPayload, isQuoted: false });
+      Object.assign(this, { quote: first, quotedPayload, isQuoted: false });
       Object.assign(this.network, network);
     }
   }

@@ -38,6 +38,8 @@ export interface Quote {
   readonly route: Route;
   readonly start: number;
   readonly end: number;
+  /** For a layer that holds several. */
+  readonly next?: Quote;
 }
 
 /** Hooks are pure. `accepts`, `length`, `span`, `payloadEnd`, `readTraces` and `next` run for every packet and must not allocate. */

@@ -3,7 +3,7 @@ import { createRegistry } from '../../../engine/decoding';
 import { analyse } from '../../../testing/analysis';
 import { pcapOf } from '../../../testing/capture-files';
 import { inspect } from '../../../testing/in-process';
-import { shim, tcpSegment, withDscp } from '../../../testing/inserted-literals';
+import { ifaPacket, shim, tcpSegment, withDscp } from '../../../testing/inserted-literals';
 import { bytesOf, overIpv4, udpDatagram } from '../../../testing/literal-frames';
 import { carriers, uetPackets } from '../../../testing/uet-literals';
 import { Packet } from '../../core/packet';
@@ -26,6 +26,7 @@ const stamped = {
     `int.marker:0x${MARKER}`,
   ],
   'INT in an added UDP header': [overIpv4(17, udpDatagram(5000, shim('18', '0011'), datagram))],
+  IFA: [ifaPacket(datagram)],
 };
 
 describe.each(Object.keys(stamped))('UET under %s', (name) => {
@@ -84,6 +85,7 @@ test.each([
     'INT',
     (sequence, part) => withDscp(0x17, overIpv4(6, tcpSegment(80, sequence, shim('10', '0000'), part))),
   ],
+  ['IFA', (sequence, part) => ifaPacket(tcpSegment(80, sequence, part), { protocol: 6 })],
 ])('TCP under %s is numbered and reassembled without the stack', (_, frameOf) => {
   const file = pcapOf([frameOf(100, parts[0]), frameOf(100 + parts[0].length, parts[1])]);
   expect(inspect(file, 'int.dscp:0x17').fields('tcp.len', 'tcp.analysis.flags', 'http.host')).toEqual([

@@ -19,8 +19,7 @@ const HINT = 'The payload begins like INT. If it is, set int.dscp to this packet
 
 /** How well the bytes at `start` fit. The stack must end within the length that the transport declares. */
 function fitAt(site: Insertion, bytes: Uint8Array, start: number): number {
-  const length = site.isStream ? 0 : readUint16(bytes, site.transportStart + 4);
-  const end = length === 0 ? site.enclosingEnd : site.transportStart + length;
+  const end = site.declaredEnd;
   const fit = stack.read('transport', bytes, start, Math.min(site.limit, end));
   return stack.end <= end ? fit : Fit.none;
 }
