@@ -3,6 +3,7 @@ import type { Registry } from '../dissectors/core/registry';
 import { Figures } from '../engine/figures/figures';
 import { Capture } from '../engine/index/capture';
 import { createRegistry, pluginStatusOf, type Decoding } from '../engine/decoding';
+import type { Names } from '../engine/names/names';
 import { folderPlugins } from '../engine/plugins';
 import { UsageError } from '../engine/support/errors';
 import { Exit, tell } from './output';
@@ -33,6 +34,13 @@ export function registryOf(options: CommonOptions): Registry {
   return registry;
 }
 
+export interface NamesOption {
+  readonly names?: string;
+}
+
+export const namesOf = async ({ names }: NamesOption): Promise<Names | undefined> =>
+  names === undefined ? undefined : (await import('./names')).readNames(names);
+
 /** Smaller files are read before a bar could be seen. */
 const PROGRESS_FROM_BYTES = 64 * 1024 * 1024;
 
@@ -48,6 +56,7 @@ async function indexWithProgress(capture: Capture): Promise<void> {
 export interface Reading {
   readonly registry: Registry;
   readonly frameLimit?: number;
+  readonly names?: Names;
   /** Runs now and then while a pipe is still open, with what has been indexed. */
   readonly whilePiped?: (capture: Capture) => Promise<void>;
 }
@@ -60,6 +69,7 @@ export async function withCapture(
 ): Promise<void> {
   const piped = paths.some(isStreamed) ? new PipedCapture(paths, reading) : undefined;
   const capture = piped?.capture ?? Capture.open(paths, reading);
+  if (reading.names) capture.names = reading.names;
   try {
     await piped?.follow(reading.whilePiped);
     if (!piped && process.stderr.isTTY && capture.fileBytes >= PROGRESS_FROM_BYTES)

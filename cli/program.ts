@@ -5,6 +5,7 @@ import { builtInProtocols } from '../dissectors';
 import { settingsOf } from '../engine/settings';
 import { UsageError } from '../engine/support/errors';
 import { VERSION } from '../engine/support/version';
+import type { HopsOptions } from './hops';
 import { addCommonOptions, wholeNumber } from './options';
 import type { ReadOptions } from './read';
 import { givenReadFlag, readFlags, withWords } from './read-flags';
@@ -18,6 +19,8 @@ const FILES = 'captures, merged by time; - is standard input';
 const followOption = (): Option => new Option('--follow', 'in the app, keep reading a file that grows');
 const flowOption = (): Option =>
   wholeNumber('--flow <id>', 'only this flow, by its id in "spindrift flows"', 0);
+const namesOption = (): Option =>
+  new Option('--names <file>', 'names for hosts, nodes and interfaces: a CSV or hosts file');
 const formatOption = (): Option =>
   new Option('--format <format>', 'how to print the rows').choices(['table', 'json', 'csv']).default('table');
 
@@ -82,9 +85,19 @@ export function createProgram(): Command {
       (await import('./tables')).listEpisodes(files, options),
     );
 
+  command('hops', 'list the switch ports that in-band telemetry tells of, with their delays and queues')
+    .argument('<file...>', FILES)
+    .option('--per-packet', 'one row for each hop record')
+    .addOption(namesOption())
+    .addOption(formatOption())
+    .action(async (files: string[], options: HopsOptions) =>
+      (await import('./hops')).listHops(files, options),
+    );
+
   command('report', 'write the report of a flow, or of the whole capture')
     .argument('<file...>', FILES)
     .addOption(flowOption())
+    .addOption(namesOption())
     .requiredOption('--output <file>', 'where to write it: .html, .md, .json or .csv')
     .action(async (files: string[], options: ReportOptions) =>
       (await import('./report')).writeReport(files, options),

@@ -2,10 +2,10 @@ import { extname } from 'node:path';
 import { REPORT_FORMATS, type ReportFormat } from '../engine/report/formats';
 import { reportPieces } from '../engine/report/report';
 import { UsageError } from '../engine/support/errors';
-import { registryOf, withCapture, type CommonOptions } from './analyse';
+import { namesOf, registryOf, withCapture, type CommonOptions, type NamesOption } from './analyse';
 import { checkOutput, writeOutput } from './write-file';
 
-export interface ReportOptions extends CommonOptions {
+export interface ReportOptions extends CommonOptions, NamesOption {
   readonly flow?: number;
   readonly output: string;
 }
@@ -19,10 +19,11 @@ function formatOf(path: string): ReportFormat {
   return format;
 }
 
-export function writeReport(files: string[], options: ReportOptions): Promise<void> {
+export async function writeReport(files: string[], options: ReportOptions): Promise<void> {
   const format = formatOf(options.output);
   checkOutput(options.output, files);
-  return withCapture(files, { registry: registryOf(options) }, (figures) => {
+  if (options.names !== undefined) checkOutput(options.output, [options.names], 'the file of names');
+  return withCapture(files, { registry: registryOf(options), names: await namesOf(options) }, (figures) => {
     const flow = options.flow === undefined ? undefined : figures.requireFlow(options.flow);
     return writeOutput(options.output, reportPieces(figures, format, flow));
   });

@@ -20,12 +20,12 @@ const cannotWrite = (path: string, reason: string): FileError =>
   new FileError(`Cannot write ${path}: ${reason}.`);
 
 /** Before any reading, since a pipe cannot be read again. */
-export function checkOutput(output: string, inputs: readonly string[]): void {
+export function checkOutput(output: string, inputs: readonly string[], what = 'the capture'): void {
   const target = statusOf(output, 1);
   // By identity, so that a link, another spelling of the path or a shell's redirection is caught too.
   const sources = target?.isFile() ? inputs.map((input) => statusOf(input, 0)) : [];
   if (sources.some((source) => source?.dev === target!.dev && source.ino === target!.ino))
-    throw new UsageError('The output would replace the capture. Give it another name.');
+    throw new UsageError(`The output would replace ${what}. Give it another name.`);
   if (output === STANDARD_STREAM) return;
   if (target?.isDirectory()) throw cannotWrite(output, 'it is a folder');
   try {

@@ -84,7 +84,12 @@ export interface TraceLearner {
   /** Runs for every trace of the format, and must not allocate. The time is the frame's, since 1970. */
   observe(trace: Trace, captureSeconds: number, captureNs: number): void;
   /** May be called at any time. Sets facts in `known`; `changed` means that traces would now read otherwise. */
-  conclude(known: PacketContext): { readonly changed: boolean; readonly guesses: readonly Guess[] };
+  conclude(known: PacketContext): {
+    readonly changed: boolean;
+    readonly guesses: readonly Guess[];
+    /** Why it could learn nothing. */
+    readonly failure?: string;
+  };
 }
 
 export interface TraceFormat {

@@ -1,5 +1,6 @@
 /** Checks conditions and turns them into closures. A comparison with an absent field is false. */
 import { compareValues, type Comparable } from '../packets/comparable';
+import { hopField } from '../packets/hop-fields';
 import { isNonZero } from './arithmetic';
 import { FilterError } from './error';
 import {
@@ -14,6 +15,7 @@ import {
   type Operand,
 } from './operand';
 import { patternTest } from './pattern';
+import { hopWordsIn, needsOneHop } from './same-hop';
 import type { Comparison, Condition, Membership, Relation, Term } from './syntax';
 import type { TermCompiler } from './terms';
 
@@ -94,6 +96,25 @@ export class ConditionCompiler {
   constructor(private readonly terms: TermCompiler) {}
 
   compile(condition: Condition): Test {
+    const { terms } = this;
+    if (terms.hop)
+      return terms.withHop(hopWordsIn(condition) > 0 ? terms.hop : undefined, () => this.byKind(condition));
+    return needsOneHop(condition) ? this.ofSomeHop(condition) : this.byKind(condition);
+  }
+
+  private ofSomeHop(condition: Condition): Test {
+    const hop = { layer: 0 };
+    const test = this.terms.withHop(hop, () => this.byKind(condition));
+    const hops = this.terms.request({ name: hopField.name, form: 'comparable' });
+    return (frame) => {
+      // Even without hops, as an alternative in it may ask about something else.
+      const count = Math.max(1, frame.get(hops).count);
+      for (hop.layer = 1; hop.layer <= count; hop.layer++) if (test(frame)) return true;
+      return false;
+    };
+  }
+
+  private byKind(condition: Condition): Test {
     switch (condition.kind) {
       case 'presence':
         return this.presence(condition.term);

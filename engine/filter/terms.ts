@@ -25,17 +25,33 @@ import {
 } from './operand';
 import { quote } from './quoting';
 import { includesLayer, slice } from './ranges';
+import { isOfOneHop, looksAtAllHops } from './same-hop';
 import type { Calculation, Call, Term, Word } from './syntax';
 
 const A_NUMBER: Expectation = { type: 'integer' };
 
+/** The hop that a condition is being tried on, counted from 1 through the frame. */
+export interface HopChoice {
+  layer: number;
+}
+
 export class TermCompiler {
   readonly requests: FieldRequest[] = [];
+  /** Set while hop fields are compiled to read only one hop. */
+  hop: HopChoice | undefined;
 
   constructor(
     private readonly text: string,
     private readonly catalogue: Catalogue,
   ) {}
+
+  withHop<T>(hop: HopChoice | undefined, compile: () => T): T {
+    const outer = this.hop;
+    this.hop = hop;
+    const compiled = compile();
+    this.hop = outer;
+    return compiled;
+  }
 
   /** Whether the term names no field, and so takes its type from what it is compared with. */
   isLiteral(term: Term): boolean {
@@ -112,7 +128,7 @@ export class TermCompiler {
   private operand(term: Term, expected: Expectation | undefined, protocolForm: Form): Operand {
     switch (term.kind) {
       case 'call':
-        return this.call(term);
+        return this.withHop(looksAtAllHops(term) ? undefined : this.hop, () => this.call(term));
       case 'arithmetic':
         return this.calculation(term, expected);
       case 'negative': {
@@ -147,7 +163,7 @@ export class TermCompiler {
     return new FilterError(message, name ? { start: at, end: at + name.length } : word, suggestion);
   }
 
-  private request(wanted: FieldRequest): number {
+  request(wanted: FieldRequest): number {
     const index = this.requests.findIndex(({ name, form }) => name === wanted.name && form === wanted.form);
     return index >= 0 ? index : this.requests.push(wanted) - 1;
   }
@@ -165,6 +181,14 @@ export class TermCompiler {
       ? { type: 'bytes' }
       : { type: valueTypeOf(entry.type), field: entry };
     const ranges = word.layers;
+    const { hop } = this;
+    if (hop && isOfOneHop(word)) {
+      const ofHop = listing(type, (frame, list) => {
+        const { count, values, layers } = read(frame);
+        for (let i = 0; i < count; i++) if (layers[i] === hop.layer) list.add(values[i]);
+      });
+      return { ...ofHop, field };
+    }
     if (!ranges) return { type, field, read };
     const inLayers = listing(type, (frame, list) => {
       const { count, values, layers } = read(frame);

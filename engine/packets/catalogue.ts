@@ -7,6 +7,7 @@ import { analysisFieldsOf, flowFields } from './analysis-fields';
 import { columnFields } from './column-fields';
 import { expertFields } from './expert-fields';
 import { frameFields } from './frame-fields';
+import { telemetryFields } from './hop-fields';
 import { packetFlagFields } from './packet-flags';
 
 export interface CatalogueEntry extends FieldInfo {
@@ -35,6 +36,7 @@ export function fieldCatalogue(protocols = builtInProtocols): Map<string, Catalo
     ...packetFlagFields,
     ...declaredFields(protocols),
     ...Object.values(treeFields),
+    ...telemetryFields,
     ...analysisFields(),
     ...Object.values(expertFields),
     ...Object.values(columnFields),

@@ -6,6 +6,7 @@ import { analysisFields, namesOf } from './catalogue';
 import { columnFields } from './column-fields';
 import { expertFields } from './expert-fields';
 import { frameFields } from './frame-fields';
+import { telemetryFields } from './hop-fields';
 import { packetFlagFields } from './packet-flags';
 
 /**
@@ -55,6 +56,7 @@ function findOrigins({ protocols }: Registry): Origins {
   for (const field of Object.values(frameFields))
     note(field === frameFields.protocols ? 'tree' : 'record', [field]);
   note('record', packetFlagFields);
+  note('tree', telemetryFields);
   note('analysis', analysisFields());
   note('columns', Object.values(columnFields));
   note('expert', Object.values(expertFields));

@@ -3,6 +3,7 @@ import type { Capture } from '../index/capture';
 import { UsageError } from '../support/errors';
 import { directSources } from './direct-sources';
 import { originsIn, type Origin } from './field-origins';
+import { hopSources } from './hop-sources';
 import { LayerSource } from './layer-source';
 import { LeftoverFinder } from './leftover-finder';
 import { analysisSource, columnSource, recordSource, treeSource } from './node-sources';
@@ -82,7 +83,10 @@ export class FieldSet {
     const hasSeveral =
       new Set(slots.map((slot) => (slot.name === 'frame' ? slot.name : originOf(slot)))).size > 1;
     const keepsBytes = hasSeveral && slots.some((slot) => slot.wantsBytes || bytesNames.has(slot.name));
-    const direct = directSources(figures, place, slots, keepsBytes);
+    const direct = [
+      ...directSources(figures, place, slots, keepsBytes),
+      ...hopSources(figures, place, slots),
+    ];
     const makers: Record<Origin, (group: readonly Slot[]) => Source> = {
       record: (group) => recordSource(place, group),
       headers: (group) => new LayerSource(place, group, keepsBytes),

@@ -9,6 +9,7 @@ import type { Capture } from '../index/capture';
 import { analysisNode } from './analysis-nodes';
 import { FrameLoader } from './frame-loader';
 import { frameNode } from './frame-node';
+import { telemetryNodes } from './hop-nodes';
 import { reread } from './reread';
 import { seriesOf } from './series';
 
@@ -49,7 +50,8 @@ export class Inspector {
     own.context.derivedBuffers.push(...loader.derivedBuffers(frame, false));
     const summary = summarise(loader.packet, own);
     const flow = model.flowOf(frame);
-    const flags = flow ? model.events.flags.get(frame) : 0;
+    // Other transports' dissectors write their own tags.
+    const flags = flow?.delivery.fabric ? model.events.flags.get(frame) : 0;
     const tags = INFO_TAGS.filter(([flag]) => kindOf(flags) === Kind.data && flags & flag).map(
       ([, tag]) => tag,
     );
@@ -73,6 +75,7 @@ export class Inspector {
     own.context.derivedBuffers.push(...loader.derivedBuffers(frame, true));
     const layers = buildTree(loader.packet, own);
     const tree = [frameNode({ capture, frame, previousDisplayed }, found, layers), ...layers];
+    tree.push(...telemetryNodes(figures, frame));
     const flow = capture.model.flowOf(frame);
     if (flow) tree.push(analysisNode(figures, flow, frame));
     return { tree, buffers: [{ title: 'Frame', bytes: own.bytes }, ...own.context.derivedBuffers] };

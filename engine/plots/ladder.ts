@@ -53,7 +53,7 @@ function findRungStarts({ events, episodes }: FlowModel, flow: Flow, frames: Int
 function labelOf({ events }: FlowModel, flow: Flow, frame: number): string {
   const { transport, sequenced } = flow.delivery;
   const flags = events.flags.get(frame);
-  const number = flags & Flag.sequenced ? ` ${events.sequence.get(frame)}` : '';
+  const number = flags & Flag.sequenced ? ` ${flow.unwrap(events.sequence.get(frame), frame)}` : '';
   const marked = flags & Flag.marked ? ', marked' : '';
   switch (kindOf(flags)) {
     case Kind.data: {
@@ -62,7 +62,7 @@ function labelOf({ events }: FlowModel, flow: Flow, frame: number): string {
       return `${number && sequenced ? transport.sequenceName : 'Data'}${number}${flags & Flag.opens ? ', SYN' : ''}${resent}${state}`;
     }
     case Kind.ack:
-      return `ACK${number}${sequenced ? `, all to ${events.cumulative.get(frame)}` : ''}${flags & Flag.failed ? ', error' : ''}`;
+      return `ACK${number}${sequenced ? `, all to ${flow.unwrap(events.cumulative.get(frame), frame)}` : ''}${flags & Flag.failed ? ', error' : ''}`;
     case Kind.nack:
       return `NACK${number}, ${transport.nackName(codeOf(flags))}`;
     default:

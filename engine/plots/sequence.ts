@@ -37,7 +37,12 @@ function highestCumulative({ events }: FlowModel, { flow, timedFrames }: Timelin
   });
 }
 
-function episodeArcs(model: FlowModel, flow: Flow, view: View, range: { min: number; max: number }): Layer {
+function episodeArcs(
+  { model, shown }: Figures,
+  flow: Flow,
+  view: View,
+  range: { min: number; max: number },
+): Layer {
   const { episodes, frames } = model;
   const layer = emptyLayer('arcs', 'context', 'Loss episode');
   const drawn = new Set<string>();
@@ -50,6 +55,7 @@ function episodeArcs(model: FlowModel, flow: Flow, view: View, range: { min: num
     if (sequence < range.min || sequence > range.max) continue;
     const row = Math.round(((sequence - range.min) / (range.max - range.min)) * HEIGHT);
     const steps = episodes.stepsOf(episode);
+    if (shown && !steps.some((frame) => shown.has(frame))) continue;
     for (let step = 1; step < steps.length; step++) {
       const [fromNs, toNs] = [frames.timeNs.get(steps[step - 1]), frames.timeNs.get(steps[step])];
       if (!(toNs >= view.startNs && fromNs <= view.endNs)) continue;
@@ -116,7 +122,7 @@ export function sequenceTrack(figures: Figures, flow: Flow, view: View): Track {
     ...range,
     layers: [
       cumulativeLayer,
-      episodeArcs(model, flow, view, range),
+      episodeArcs(figures, flow, view, range),
       ...[...marks.values()].map(({ layer }) =>
         layer.series === 'nack' ? { ...layer, dropPixels: NACK_DROP_PIXELS } : layer,
       ),

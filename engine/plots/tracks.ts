@@ -6,6 +6,7 @@ import type { Flow } from '../flows/flow';
 import { NO_DATA, NO_REPLIES, whyNoHarm } from '../prose/facts';
 import { inFlightTrack, roundTripTrack, SMALL_TRACK_HEIGHT } from './delay';
 import { gaugeTracks } from './gauges';
+import { hopTracks } from './hops';
 import type { View } from './reducers';
 import { sequenceTrack } from './sequence';
 import { sprayTrack } from './spray';
@@ -75,5 +76,9 @@ export function flowTracks(
     reliable && inFlightTrack(figures, flow, view),
     reliable && roundTripTrack(figures, flow, view),
   ];
-  return [...tracks.filter((track) => track !== false), ...gaugeTracks(figures, flow, view)];
+  return [
+    ...tracks.filter((track) => track !== false),
+    ...gaugeTracks(figures, flow, view),
+    ...hopTracks(figures, flow, view),
+  ];
 }

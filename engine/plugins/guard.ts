@@ -9,6 +9,7 @@ import type { Packet } from '../../dissectors/core/packet';
 import type { Protocol } from '../../dissectors/core/protocol';
 import { Stop } from '../../dissectors/core/stop';
 import { NO_ROUTE } from '../../dissectors/core/table';
+import { Traces } from '../../dissectors/core/trace';
 import {
   describeThrown,
   describeValue,
@@ -19,6 +20,7 @@ import {
   type Expectation,
 } from './failure';
 import { rehearsalSink, rehearseLayout } from './rehearsal';
+import { refusePromise, traceChecker } from './trace-guard';
 
 type Hook = (first: unknown, second: unknown, third: unknown, fourth: unknown) => unknown;
 
@@ -67,6 +69,24 @@ function guardField(path: string, field: FieldInfo): void {
 function guardLayout(path: string, layout: Layout): void {
   guardHook(path, layout, 'heading', expected.textOrNothing, '');
   for (const field of [...layout.fields, ...layout.derived]) guardField(path, field);
+}
+
+/** A failure costs the header its traces, and nothing else. */
+function guardTraces(path: string, protocol: Protocol): void {
+  const readTraces = protocol.readTraces?.bind(protocol);
+  const check = traceChecker(path);
+  if (readTraces)
+    protocol.readTraces = (header, packet, traces) => {
+      const before = traces.count;
+      try {
+        refusePromise(readTraces(header, packet, traces));
+        for (let index = before; index < traces.count; index++) check(traces.list[index]);
+      } catch (thrown) {
+        traces.count = before;
+        throw thrown;
+      }
+    };
+  guardHook(path, protocol, 'readTraces', expected.anything);
 }
 
 /** Remembers that one header of one packet failed, from the hook that saw it to those that run later. */
@@ -123,6 +143,7 @@ function showFailures(protocol: Protocol, mark: Mark): void {
     if (failure !== undefined) return failure;
     rehearseLayout(protocol, header, packet);
     experimental?.(header);
+    if (!packet.isQuoted) protocol.readTraces?.(header, packet, new Traces());
     listParts?.(header, packet, rehearsalSink(protocol, header, packet));
     summary?.(header, packet);
     if (packet.stop === Stop.finished) {
@@ -169,6 +190,7 @@ export function guardProtocol(path: string, protocol: Protocol): void {
   guardHook(path, protocol, 'experimental', expected.truth, false);
   guardHook(path, protocol, 'listParts', expected.anything);
   guardHook(path, protocol, 'listLeftover', expected.anything);
+  guardTraces(path, protocol);
   Object.assign(protocol, { values: [...(protocol.values ?? []), pluginError] });
   const mark = new Mark();
   showFailures(protocol, mark);

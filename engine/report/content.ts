@@ -26,14 +26,9 @@ import { captureFacts, flowFacts, vantageFact, type Fact } from '../prose/facts'
 import { captureVerdict, describeDelivery, flowVerdict } from '../prose/verdict';
 import { VERSION } from '../support/version';
 import { PLOT_WIDTH, type Block, type ReportDocument } from './document';
-import {
-  entropyColumns,
-  episodeColumnsOf,
-  flowColumns,
-  messageColumns,
-  tableOf,
-  type ColumnSpec,
-} from './tables';
+import { captureHopBlocks, flowHopBlocks } from './hop-blocks';
+import { tableSection } from './table-section';
+import { entropyColumns, episodeColumnsOf, flowColumns, messageColumns } from './tables';
 
 /** A report is for reading. The JSON has every row. */
 const MAX_ROWS = { flows: 200, episodes: 200, messages: 32, entropy: 16 } as const;
@@ -43,23 +38,11 @@ function plots(title: string, window: TimeWindow, build: (view: View) => Track[]
   return { kind: 'plots', title, window, tracks: build({ ...window, pixels: plotWidth(PLOT_WIDTH) }) };
 }
 
-function tableSection<Row>(
-  title: string,
-  note: string,
-  columns: readonly ColumnSpec<Row>[],
-  rows: readonly Row[],
-  total: number,
-): Block[] {
-  if (total === 0) return [];
-  const more =
-    total > rows.length
-      ? ` ${formatCount(rows.length)} of ${formatCount(total)} are listed; the JSON report has all.`
-      : '';
-  return [
-    { kind: 'heading', text: title },
-    { kind: 'note', text: note + more },
-    { kind: 'table', ...tableOf(columns, rows) },
-  ];
+/** With the user's names in place of the addresses. */
+function namedSummary(figures: Figures, flow: Flow): FlowSummary {
+  const { names } = figures.capture;
+  const summary = summariseFlow(figures, flow);
+  return { ...summary, src: names.host(summary.src), dst: names.host(summary.dst) };
 }
 
 function identityFacts(figures: Figures, flow: Flow, summary: FlowSummary): Fact[] {
@@ -71,9 +54,13 @@ function identityFacts(figures: Figures, flow: Flow, summary: FlowSummary): Fact
   const roundTrips = [summary.rtt_min_ns, summary.rtt_p50_ns, summary.rtt_p99_ns].map((ns) =>
     formatValue(ns, 'nanoseconds'),
   );
+  const addressBehind = (name: string, row: number): string | undefined => {
+    const address = figures.model.addresses.text(row);
+    return address === name ? undefined : address;
+  };
   const facts: [string, string | false | undefined, string?][] = [
-    ['Sender', summary.src],
-    ['Receiver', summary.dst],
+    ['Sender', summary.src, addressBehind(summary.src, flow.source)],
+    ['Receiver', summary.dst, addressBehind(summary.dst, flow.destination)],
     ['Transport', describeDelivery(flow)],
     ['DSCP of the data', summary.dscp !== null && String(summary.dscp)],
     ['First packet', utc(flow.startNs), `frame ${flow.firstFrame}`],
@@ -185,7 +172,7 @@ const flowTitle = (flow: FlowSummary): string => `Flow ${flow.id}: ${flow.src} â
 
 export function flowDocument(figures: Figures, flow: Flow): ReportDocument {
   const capture = summariseCapture(figures);
-  const summary = summariseFlow(figures, flow);
+  const summary = namedSummary(figures, flow);
   return {
     title: flowTitle(summary),
     subtitle: `${describeDelivery(flow)} Â· ${capture.name}`,
@@ -197,6 +184,7 @@ export function flowDocument(figures: Figures, flow: Flow): ReportDocument {
       plots('Over its life', windowAround(flow.startNs, flow.endNs), (view) =>
         flowTracks(figures, flow, view),
       ),
+      ...flowHopBlocks(figures, flow),
       ...episodeBlocks(figures, flow),
       ...messageBlocks(figures, flow),
       ...entropyBlocks(figures, flow),
@@ -208,7 +196,7 @@ export function flowDocument(figures: Figures, flow: Flow): ReportDocument {
 export function captureDocument(figures: Figures): ReportDocument {
   const { model } = figures;
   const capture = summariseCapture(figures);
-  const flows = model.flows.map((flow) => summariseFlow(figures, flow)).toSorted(worstFirst);
+  const flows = model.flows.map((flow) => namedSummary(figures, flow)).toSorted(worstFirst);
   const inDetail = flows
     .filter((summary) => summary.episodes)
     .slice(0, FLOWS_IN_DETAIL)
@@ -236,6 +224,7 @@ export function captureDocument(figures: Figures): ReportDocument {
         flows.slice(0, MAX_ROWS.flows),
         flows.length,
       ),
+      ...captureHopBlocks(figures),
       ...inDetail,
       ...limitsBlocks(capture),
     ],

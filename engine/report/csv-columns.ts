@@ -1,4 +1,5 @@
 import type { EpisodeSummary, FlowSummary } from '../figures/types';
+import type { HopRecord, PortSummary } from '../telemetry/types';
 
 /** Lists every key of a row type: leaving one out does not compile. New columns go at the end. */
 const allKeys =
@@ -21,4 +22,19 @@ export const FLOW_KEYS = allKeys<FlowSummary>()([
 export const EPISODE_KEYS = allKeys<EpisodeSummary>()([
   'flow', 'psn', 'cause', 'trim_frame', 'nack_frame', 'retransmission_frame', 'ack_frame', 'recovery_ns',
   'original_frame', 'relative_psn', 'resend_after_ns', 'resent_packets', 'nack_code', 'cause_inferred',
+]);
+
+// prettier-ignore
+export const PORT_KEYS = allKeys<PortSummary>()([
+  'format', 'node', 'position', 'egress_port', 'packets', 'queue_max', 'queue_unit', 'delay_p50_ns', 'delay_p99_ns',
+  'delay_max_ns', 'utilisation_max', 'id', 'rank', 'scope', 'node_name', 'port_name', 'bytes', 'flows', 'queue_p50',
+  'delay_kind', 'clock_offset_ns', 'load_level_max', 'drops', 'path_id', 'delay_p50_raw', 'delay_max_raw', 'link_bps',
+  'rate_max_bps',
+]);
+
+// prettier-ignore
+export const HOP_RECORD_KEYS = allKeys<HopRecord>()([
+  'frame', 'time_ns', 'flow', 'format', 'kind', 'path', 'position', 'port_id', 'node', 'node_name', 'ingress_port',
+  'egress_port', 'queue_id', 'queue', 'queue_unit', 'delay_ns', 'delay_kind', 'delay_raw', 'link_delay_ns',
+  'utilisation', 'load_level', 'dropped', 'repeated',
 ]);

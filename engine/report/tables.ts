@@ -12,12 +12,12 @@ export interface ColumnSpec<Row> extends TableColumn {
 
 type NumericKey<Row> = { [K in keyof Row]: Row[K] extends number | null ? K : never }[keyof Row];
 
-function amount<Row>(title: string, key: NumericKey<Row>, unit: Unit = 'count'): ColumnSpec<Row> {
+export function amount<Row>(title: string, key: NumericKey<Row>, unit: Unit = 'count'): ColumnSpec<Row> {
   return { title, numeric: true, text: (row) => formatCell(row[key] as number | null, unit) };
 }
 
 /** Frame numbers and ids are copied into other tools, so they get no separators. */
-function identifier<Row>(title: string, key: NumericKey<Row>): ColumnSpec<Row> {
+export function identifier<Row>(title: string, key: NumericKey<Row>): ColumnSpec<Row> {
   return { title, numeric: true, text: (row) => String((row[key] as number | null) ?? NOT_KNOWN) };
 }
 

@@ -1,5 +1,5 @@
 import { Packet } from '../../dissectors/core/packet';
-import { Hop, Trace, Traces } from '../../dissectors/core/trace';
+import { Hop, Trace, Traces, type TraceFormat } from '../../dissectors/core/trace';
 import { linkType } from '../../dissectors/tables';
 import type { Figures } from '../figures/figures';
 import type { Capture } from '../index/capture';
@@ -25,11 +25,10 @@ export class FrameHops {
   traceRow = 0;
   position = 0;
   hopRow = 0;
-  /** Where the frame starts in the bytes that a record's offsets count in. */
-  frameStart = 0;
   readonly store: HopStore;
   private readonly traces: Traces;
   private readonly delays = new Delays();
+  private frameStart = 0;
   private dissectedFrame = 0;
   private measuredTrace = 0;
 
@@ -47,6 +46,18 @@ export class FrameHops {
   get port(): Port | undefined {
     const id = this.store.hops.port(this.hopRow);
     return id === 0 ? undefined : this.store.topology.port(id);
+  }
+
+  get format(): TraceFormat {
+    return this.store.formats[this.store.traces.format(this.traceRow)];
+  }
+
+  /** From the start of the frame. */
+  get recordBytes(): { start: number; length: number } {
+    const { start, length } = this.hop;
+    return length > 0 && start >= this.frameStart
+      ? { start: start - this.frameStart, length }
+      : { start: 0, length: 0 };
   }
 
   get hopCount(): number {

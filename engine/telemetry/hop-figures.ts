@@ -5,6 +5,7 @@ import type { View } from '../plots/reducers';
 import { UsageError } from '../support/errors';
 import { graphOf } from './graph';
 import { heatmapOf } from './heatmap';
+import { HpccEstimate } from './hpcc-estimate';
 import { Labels } from './labels';
 import { notesOf } from './notes';
 import { changesOf, findPathChanges, pathsOf } from './paths';
@@ -32,6 +33,8 @@ export class HopFigures {
   readonly samples: Samples;
   private measured?: Map<number, PortFigures>;
   private before?: Int32Array;
+  private estimated?: HpccEstimate;
+  private unfiltered?: Samples;
   private named?: { labels: Labels; overview?: HopOverview; graph?: PathGraph; ports?: PortSummary[] };
 
   constructor(private readonly figures: Figures) {
@@ -45,8 +48,17 @@ export class HopFigures {
 
   /** For each trace at which a path changes, the path before; otherwise 0. Frames that are not shown count too. */
   get pathsBefore(): Int32Array {
+    return (this.before ??= findPathChanges(this.allSamples));
+  }
+
+  /** Frames that are not shown count too. */
+  get estimate(): HpccEstimate {
+    return (this.estimated ??= new HpccEstimate(this.allSamples, this.figures.capture.registry.settings));
+  }
+
+  private get allSamples(): Samples {
     const { store, model } = this.samples;
-    return (this.before ??= findPathChanges(this.figures.shown ? new Samples(store, model) : this.samples));
+    return (this.unfiltered ??= this.figures.shown ? new Samples(store, model) : this.samples);
   }
 
   overview(): HopOverview {
@@ -54,7 +66,7 @@ export class HopFigures {
   }
 
   notes(): HopNote[] {
-    return notesOf(this.samples, this.portFigures(), this.figures.capture.lessons.guesses, this.labels);
+    return notesOf(this.samples, this.portFigures(), this.figures.capture.lessons, this.labels);
   }
 
   /** In path order. */
@@ -93,6 +105,12 @@ export class HopFigures {
 
   paths(flow: Flow): PathSummary[] {
     return pathsOf(this.samples, flow, this.labels);
+  }
+
+  /** Those on the flow's paths. Their figures still cover all traffic. */
+  portsOfFlow(flow: Flow): PortSummary[] {
+    const ids = new Set(this.paths(flow).flatMap(({ ports }) => ports));
+    return [...ids].map((id) => withNames(this.port(id)!, this.labels));
   }
 
   pathChanges(flow: Flow): PathChange[] {
@@ -151,6 +169,8 @@ const cache = new WeakMap<Figures, HopFigures>();
 
 export function hopFiguresOf(figures: Figures): HopFigures {
   let hops = cache.get(figures);
-  if (!hops) cache.set(figures, (hops = new HopFigures(figures)));
+  // Early in the indexing, the telemetry may be gathered anew.
+  const store = figures.capture.telemetry;
+  if (!hops || (store && hops.samples.store !== store)) cache.set(figures, (hops = new HopFigures(figures)));
   return hops;
 }

@@ -34,8 +34,7 @@ function journeyHop(at: FrameHops): JourneyHop {
     utilisation: finiteOrNull(hops.utilisation.get(hopRow)),
     loadLevel: finiteOrNull(hops.load.get(hopRow)),
     dropped: hops.dropped(hopRow),
-    start: hop.length > 0 ? hop.start - at.frameStart : 0,
-    length: hop.length,
+    ...at.recordBytes,
   };
 }
 
@@ -69,10 +68,13 @@ export function journeyOf(figures: Figures, frame: number): Journey[] {
   requireFrame(figures.capture, frame);
   if (!figures.capture.telemetry) return [];
   const at = new FrameHops(figures).moveTo(frame);
-  const { traces, formats } = at.store;
   return at.mapTraces(() => {
     const hops = at.mapHops(() => journeyHop(at));
-    const { title } = formats[traces.format(at.traceRow)];
-    return { title, kind: traces.kind(at.traceRow), hops, notes: notesOf(at, hops) };
+    return {
+      title: at.format.title,
+      kind: at.store.traces.kind(at.traceRow),
+      hops,
+      notes: notesOf(at, hops),
+    };
   });
 }

@@ -1,14 +1,14 @@
+import { finiteOrNull } from '../figures/numbers';
 import type { AddressTable } from '../index/addresses';
 import type { Names } from '../names/names';
 import type { Port } from './topology';
-
-const orNull = (value: number): number | null => (Number.isNaN(value) ? null : value);
 
 /** A node's id as JSON holds it. */
 export const nodeValue = (node: string | null): number | string | null =>
   node !== null && Number.isSafeInteger(Number(node)) ? Number(node) : node;
 
-const interfaceOf = (port: Port): number | null => orNull(port.egressPort) ?? orNull(port.ingressPort);
+const interfaceOf = (port: Port): number | null =>
+  finiteOrNull(port.egressPort) ?? finiteOrNull(port.ingressPort);
 
 /** What to call hosts, nodes and ports: by the user's names, or else by their numbers. */
 export class Labels {
@@ -35,7 +35,7 @@ export class Labels {
     const number = interfaceOf(port);
     if (number === null) return '';
     const isInNodeName = port.node === null && this.givenNodeName(port) === undefined;
-    return this.names.port(port.node, number) ?? (isInNodeName ? '' : `port ${number}`);
+    return this.givenPortName(port) ?? (isInNodeName ? '' : `port ${number}`);
   }
 
   full(port: Port): string {
@@ -61,12 +61,16 @@ export class Labels {
   }
 
   private short(port: Port): string {
-    const number = interfaceOf(port);
-    const name = number === null ? null : (this.names.port(port.node, number) ?? number);
+    const name = this.givenPortName(port) ?? interfaceOf(port);
     return [this.givenNodeName(port) ?? port.node, name].filter((part) => part !== null).join(':') || '?';
   }
 
-  private givenNodeName(port: Port): string | undefined {
+  givenPortName(port: Port): string | undefined {
+    const number = interfaceOf(port);
+    return number === null ? undefined : this.names.port(port.node, number);
+  }
+
+  givenNodeName(port: Port): string | undefined {
     return port.isNameless ? undefined : this.names.node(port.node, interfaceOf(port));
   }
 }

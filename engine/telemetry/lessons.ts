@@ -7,6 +7,7 @@ import type { CaptureRecord } from '../capture/record';
 export class Lessons {
   readonly known = new PacketContext();
   guesses: readonly Guess[] = [];
+  failures: readonly string[] = [];
   private readonly learners = new Map<TraceFormat, TraceLearner | undefined>();
   private lastFormat: TraceFormat | undefined;
   private lastLearner: TraceLearner | undefined;
@@ -29,6 +30,7 @@ export class Lessons {
   conclude(): boolean {
     const conclusions = [...this.learners.values()].flatMap((learner) => learner?.conclude(this.known) ?? []);
     this.guesses = conclusions.flatMap(({ guesses }) => guesses);
+    this.failures = conclusions.flatMap(({ failure }) => failure ?? []);
     return conclusions.some(({ changed }) => changed);
   }
 

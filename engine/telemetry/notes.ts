@@ -1,7 +1,8 @@
 /** What a reader should know about a capture's hop figures. */
-import { Missing, type Guess } from '../../dissectors/core/trace';
+import { Missing } from '../../dissectors/core/trace';
 import { formatCount, formatDuration, plural } from '../../display/units';
 import type { Labels } from './labels';
+import type { Lessons } from './lessons';
 import type { PortFigures } from './port-summaries';
 import type { Samples } from './samples';
 import { MAX_HOP_RECORDS, type HopStore } from './store';
@@ -57,7 +58,7 @@ function clockNotes(ports: readonly PortFigures[], labels: Labels): HopNote[] {
 export function notesOf(
   samples: Samples,
   ports: readonly PortFigures[],
-  guesses: readonly Guess[],
+  { guesses, failures }: Lessons,
   labels: Labels,
 ): HopNote[] {
   const { store } = samples;
@@ -65,6 +66,7 @@ export function notesOf(
     ports.some(({ summary }) => test(summary)) ? [note(message)] : [];
   return [
     ...limitNotes(store),
+    ...failures.map((failure) => warning(`A plugin failed: ${failure}`)),
     ...[...store.problems].map(([problem, count]) =>
       warning(`${problem.replace(/\.$/, '')} (${plural(count, 'trace')}).`),
     ),

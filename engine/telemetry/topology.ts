@@ -2,6 +2,7 @@
 import type { Hop, QueueUnit, Trace, TraceFormat } from '../../dissectors/core/trace';
 import { Table } from '../index/column';
 import { KeyMap } from '../index/key-map';
+import { narrowed } from '../packets/comparable';
 import { Delay } from './delays';
 
 export const MAX_PORTS = 65_535;
@@ -20,7 +21,8 @@ function namedBy(hop: Hop): number {
 export class Port {
   readonly format: TraceFormat;
   readonly scope: number;
-  /** In decimal. */
+  readonly nodeId: number | bigint | undefined;
+  /** The same in decimal. */
   readonly node: string | null;
   readonly egressPort: number;
   /** Set only where nothing else names the hop. */
@@ -49,7 +51,8 @@ export class Port {
     const named = namedBy(hop);
     this.format = trace.format;
     this.scope = trace.scope;
-    this.node = named & Named.node ? nodeIdOf(hop).toString() : null;
+    this.nodeId = named & Named.node ? narrowed(nodeIdOf(hop)) : undefined;
+    this.node = this.nodeId?.toString() ?? null;
     this.egressPort = hop.egressPort;
     this.ingressPort = named === Named.ingress ? hop.ingressPort : NaN;
     this.isNameless = named === 0;
@@ -60,7 +63,7 @@ export class Port {
   }
 }
 
-export const nodeIdOf = (hop: Hop): bigint => (BigInt(hop.nodeHigh >>> 0) << 32n) | BigInt(hop.node >>> 0);
+const nodeIdOf = (hop: Hop): bigint => (BigInt(hop.nodeHigh >>> 0) << 32n) | BigInt(hop.node >>> 0);
 
 /** A tree whose roots are a format's scopes, and whose every other row is a hop after its parent. */
 class StepTable extends Table {

@@ -1,0 +1,96 @@
+/** The tables of ports, paths and hop records that people read. */
+import { formatCell, formatPercent, NOT_KNOWN } from '../../display/units';
+import { formatQueue } from '../telemetry/scales';
+import type { HopRecord, PathChange, PathSummary, PortSummary } from '../telemetry/types';
+import { amount, identifier, type ColumnSpec } from './tables';
+
+const LISTED_ENTROPY_VALUES = 8;
+
+const numeric = <Row>(title: string, text: (row: Row) => string): ColumnSpec<Row> => ({
+  title,
+  numeric: true,
+  text,
+});
+const share = (fraction: number | null): string =>
+  fraction === null ? NOT_KNOWN : formatPercent(100 * fraction);
+const delay = (ns: number | null, raw: number | null): string =>
+  raw === null ? formatCell(ns, 'nanoseconds') : `${formatCell(raw)} raw units`;
+const queue = (depth: number | null, unit: PortSummary['queue_unit']): string =>
+  depth === null || unit === null ? NOT_KNOWN : formatQueue(depth, unit);
+
+/** Each with the key that some port must have for the column to be shown. */
+const PORT_COLUMNS: readonly (readonly [ColumnSpec<PortSummary>, (keyof PortSummary)?])[] = [
+  [identifier('Rank', 'rank')],
+  [identifier('Id', 'id')],
+  [{ title: 'Format', text: (port) => port.format }],
+  [identifier('Hop', 'position')],
+  [{ title: 'Node', text: (port) => port.node_name }],
+  [{ title: 'Port', text: (port) => port.port_name.replace(/^port (?=\d+$)/, '') || NOT_KNOWN }],
+  [amount('Packets', 'packets')],
+  [numeric('Delay p50', (port) => delay(port.delay_p50_ns, port.delay_p50_raw))],
+  [amount('Delay p99', 'delay_p99_ns', 'nanoseconds')],
+  [numeric('Delay max', (port) => delay(port.delay_max_ns, port.delay_max_raw))],
+  [
+    { title: 'Delay is', text: (port) => port.delay_kind?.replace('queue', 'estimated') ?? NOT_KNOWN },
+    'delay_kind',
+  ],
+  [amount('Clock offset', 'clock_offset_ns', 'nanoseconds'), 'clock_offset_ns'],
+  [numeric('Queue p50', (port) => queue(port.queue_p50, port.queue_unit)), 'queue_p50'],
+  [numeric('Queue max', (port) => queue(port.queue_max, port.queue_unit))],
+  [numeric('Utilisation max', (port) => share(port.utilisation_max)), 'utilisation_max'],
+  [amount('Rate max', 'rate_max_bps', 'bitsPerSecond'), 'rate_max_bps'],
+  [amount('Load max', 'load_level_max'), 'load_level_max'],
+  [amount('Drops', 'drops'), 'drops'],
+];
+
+export const portColumnsFor = (ports: readonly PortSummary[]): ColumnSpec<PortSummary>[] =>
+  PORT_COLUMNS.flatMap(([column, needs]) =>
+    !needs || ports.some((port) => port[needs] !== null) ? [column] : [],
+  );
+
+function entropyText({ entropy_values: values }: PathSummary): string {
+  const more = values.length - LISTED_ENTROPY_VALUES;
+  return (
+    values.slice(0, LISTED_ENTROPY_VALUES).join(', ') + (more > 0 ? ` and ${more} more` : '') || NOT_KNOWN
+  );
+}
+
+export const pathFlowColumn: ColumnSpec<PathSummary> = identifier('Flow', 'flow');
+
+export const pathColumns: readonly ColumnSpec<PathSummary>[] = [
+  identifier('Path', 'path'),
+  { title: 'Route', text: (path) => path.route },
+  amount('Packets', 'packets'),
+  numeric('Share', (path) => share(path.share)),
+  amount('Delay p50', 'delay_p50_ns', 'nanoseconds'),
+  amount('Delay p99', 'delay_p99_ns', 'nanoseconds'),
+  { title: 'Entropy values', text: entropyText },
+];
+
+export const pathChangeColumns: readonly ColumnSpec<PathChange>[] = [
+  identifier('Frame', 'frame'),
+  amount('Time', 'time_ns', 'nanoseconds'),
+  identifier('Entropy', 'entropy_value'),
+  identifier('From path', 'from_path'),
+  identifier('To path', 'to_path'),
+];
+
+export const hopRecordColumns: readonly ColumnSpec<HopRecord>[] = [
+  identifier('Frame', 'frame'),
+  identifier('Flow', 'flow'),
+  { title: 'Format', text: (hop) => hop.format },
+  identifier('Hop', 'position'),
+  { title: 'Node', text: (hop) => hop.node_name },
+  identifier('In', 'ingress_port'),
+  identifier('Out', 'egress_port'),
+  amount('Link', 'link_delay_ns', 'nanoseconds'),
+  numeric('Delay', (hop) => delay(hop.delay_ns, hop.delay_raw)),
+  numeric('Queue', (hop) => queue(hop.queue, hop.queue_unit)),
+  numeric('Utilisation', (hop) => share(hop.utilisation)),
+  amount('Load', 'load_level'),
+  {
+    title: 'Remarks',
+    text: ({ kind, dropped, repeated }) =>
+      [kind !== 'live' && kind, dropped && 'dropped', repeated && 'repeated'].filter(Boolean).join(', '),
+  },
+];
