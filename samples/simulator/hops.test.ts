@@ -11,10 +11,16 @@ const SCENARIOS = Number(process.env.SPINDRIFT_SCENARIOS ?? 15);
 const MS_PER_SCENARIO = 2000;
 const FORMATS = Object.keys(STAMPS);
 
-/** How far a format's rounding can move a figure. HPCC's delay is an 80-byte step of the queue at the port's speed. */
+const TIMESTAMP_STEP_NS = 256;
+
+/** How far a format's rounding can move a port's figures. */
 const RESOLUTIONS = {
-  hpcc: ({ gbps }) => ({ queue: 79, delay: (79 * 8) / gbps + 0.5 }),
-  'path-tracing': () => ({ delay: 255 }),
+  // The queue has steps of 80 bytes, and the delay is worked out from it.
+  hpcc: ({ at }) => ({ queue: 79, delay: (79 * 8) / at.gbps + 0.5 }),
+  // A hop of more than 255 steps wraps, and the stack keeps no sign of it.
+  'path-tracing': ({ figures }) => ({
+    delay: figures.delay_max_ns > 255 * TIMESTAMP_STEP_NS ? Infinity : TIMESTAMP_STEP_NS - 1,
+  }),
 };
 
 function analyseStamped(format, unstamped) {
@@ -45,7 +51,7 @@ function truePortsById({ hops, paths }) {
 }
 
 function expectPort(format, found, { at, figures }) {
-  const resolution = RESOLUTIONS[format]?.(at) ?? {};
+  const resolution = RESOLUTIONS[format]?.({ at, figures }) ?? {};
   for (const [key, value] of Object.entries(figures)) {
     const allowed = resolution[key.split('_')[0]];
     const isNear = value !== null && found[key] !== null && Math.abs(found[key] - value) <= allowed;
