@@ -19,13 +19,14 @@ function open(format) {
   const ports = hops.ports().filter(({ rank }) => rank !== null);
   return {
     flows,
+    hops,
     ports: ports.toSorted((a, b) => a.rank - b.rank),
     paths: figures.model.flows.map((flow) => hops.paths(flow)),
   };
 }
 
 test('HPCC: the last hop of all four paths is full and has a queue, which puts U above 1', () => {
-  const { flows, ports } = open('hpcc');
+  const { flows, ports, hops } = open('hpcc');
   expect(flows.map(({ dst, trims }) => [dst, trims])).toEqual(
     Array.from({ length: 4 }, () => ['198.18.0.1', 0]),
   );
@@ -35,6 +36,14 @@ test('HPCC: the last hop of all four paths is full and has a queue, which puts U
     expect(port.queue_p50).toBeGreaterThan(50_000);
   }
   expect(ports[4].queue_max).toBe(0);
+  // A full link, and the largest queue as a share of 100 Gb/s times the base round trip of 10 µs.
+  const expected = 1 + Math.max(...ports.map((port) => port.queue_max)) / 125_000;
+  const estimates = Array.from(
+    hops.samples.counted,
+    (_, trace) => hops.estimate.get('utilisation', trace) || 0,
+  );
+  expect(Math.max(...estimates)).toBeGreaterThan(0.7 * expected);
+  expect(Math.max(...estimates)).toBeLessThan(expected);
 });
 
 test('IOAM: every flow has one slow path, through the uplink to the slow spine', () => {
