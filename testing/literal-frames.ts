@@ -58,10 +58,16 @@ const defaultPacket = new Packet(new Registry(builtInProtocols));
 /** `fields` has each filter name's values as `-T fields` prints them; `labels` the lines of the tree. */
 export function decode(
   bytes,
-  { wireBytes = bytes.length, route = ethernet.route, context = new PacketContext(), settings = [] } = {},
+  {
+    wireBytes = bytes.length,
+    route = ethernet.route,
+    context = new PacketContext(),
+    settings = [],
+    packet = settings.length > 0
+      ? new Packet(new Registry(builtInProtocols, parseSettings(settings)))
+      : defaultPacket,
+  } = {},
 ) {
-  const packet =
-    settings.length > 0 ? new Packet(new Registry(builtInProtocols, parseSettings(settings))) : defaultPacket;
   const frame = { bytes, wireBytes, route, context };
   const tree = buildTree(packet, frame);
   const nodes = [];

@@ -30,11 +30,28 @@ export const datagram = (agent, ...samples) =>
 export const sampled = (port) => overIpv4(17, udpDatagram(port, 'aabbcc'));
 
 export const sflowFrames = {
-  flow: datagram(IPV4_AGENT, flowSample(11, 12, headerRecord(sampled(9001)), item(1001, words(10, 3, 20, 4)))),
+  flow: datagram(
+    IPV4_AGENT,
+    flowSample(11, 12, headerRecord(sampled(9001)), item(1001, words(10, 3, 20, 4))),
+  ),
   dropped: datagram(IPV4_AGENT, flowSample(11, 0x40000103, headerRecord(sampled(9001)))),
   flooded: datagram(IPV4_AGENT, flowSample(0x3fffffff, 0x80000007, headerRecord(sampled(9001)))),
-  expanded: datagram(IPV6_AGENT, expandedSample([0, 11], [0, 12], headerRecord(sampled(9001).subarray(14), { protocol: 11 }))),
+  expanded: datagram(
+    IPV6_AGENT,
+    expandedSample([0, 11], [0, 12], headerRecord(sampled(9001).subarray(14), { protocol: 11 })),
+  ),
   routed: datagram(IPV4_AGENT, expandedSample([0, 11], [1, 258], item(1002, IPV6_AGENT, words(48, 64)))),
-  counters: datagram(IPV4_AGENT, item(2, words(4, 0x01000005, 1), item(1, words(5, 6, 93, 0x21dba000, 1, 1, 1, 2, 3, 4, 5, 6, 7, 8, 2, 9, 10, 11, 12, 13, 14, 0)))),
-  vendor: datagram(IPV4_AGENT, item(0x0113d001, words(1, 2)), flowSample(1, 2, item(0x0113d001, words(3)), item(999, words(4)))),
+  counters: datagram(
+    IPV4_AGENT,
+    item(
+      2,
+      words(4, 0x01000005, 1),
+      item(1, words(5, 6, 93, 0x21dba000, 1, 1, 1, 2, 3, 4, 5, 6, 7, 8, 2, 9, 10, 11, 12, 13, 14, 0)),
+    ),
+  ),
+  vendor: datagram(
+    IPV4_AGENT,
+    item(0x0113d001, words(1, 2)),
+    flowSample(1, 2, item(0x0113d001, words(3)), item(999, words(4))),
+  ),
 };

@@ -29,8 +29,8 @@ export const UNREAD_FILES = {
  * with one, our bytes are `data`, and tshark may find further headers after those that we show.
  */
 export const UNDECODED_LAYERS = {
-  ...because('Mirroring, sampling and switch timestamps are not decoded yet', 'erspan sflow avsp'),
-  ...because('InfiniBand and RoCE are not decoded yet', 'infiniband'),
+  ...because('Mirroring and switch timestamps are not decoded yet', 'erspan avsp'),
+  ...because('Of InfiniBand and RoCE, only RoCEv2’s base transport header is decoded', 'infiniband'),
   ...because('The link type holds no fabric traffic', 'netlink nflog'),
   ...because('The link or routing protocol is not decoded', 'ppp pppoed cdp ospf rip'),
   ...because('The application is not decoded', 'mysql x11 db-lsp-disc bjnp bvlc sap syslog gquic'),
@@ -163,6 +163,16 @@ export const DIFFERENCES = [
       'A loopback header with no zero half names no family; tshark reads its last two bytes as an EtherType',
     fields: /./,
     when: ({ frame }) => 'null.family' in frame.ours && 'null.type' in frame.theirs,
+  },
+  {
+    reason: 'An unknown sFlow record is passed over by its length; tshark 4.0 reads on inside it',
+    fields: /^(sflow|_ws\.malformed$)/,
+    when: ({ frame }) => frame.ours['sflow_245.counters_record_format']?.includes('2001') ?? false,
+  },
+  {
+    reason: 'A header that sFlow sampled is in no TCP stream, and the padding after it is no trailer',
+    fields: /^(tcp\.(nxtseq|len|stream|completeness|time_)|vlan\.trailer)/,
+    when: ({ frame }) => 'sflow_245.header' in frame.ours,
   },
   {
     reason: 'Expert information is Spindrift’s own choice of what matters, in its own words',

@@ -1,6 +1,6 @@
 /** Works out what each column of a table of names holds. */
 import { LineProblem, type Row } from './rows';
-import { addressOf, looksLikeId, quoted } from './values';
+import { addressOf, isCellError, looksLikeId, quoted } from './values';
 
 export type Role = 'address' | 'node' | 'port' | 'name' | 'hostName' | 'nodeName' | 'portName';
 /** Only addresses may have several columns, as for IPv4 and IPv6. */
@@ -34,13 +34,13 @@ function headingOf(cell: string): (typeof HEADINGS)[number] | undefined {
 
 export const isValue = (cell: string): boolean => looksLikeId(cell) || addressOf(cell) !== undefined;
 
-export function isHeader({ cells }: Row): boolean {
-  if (cells.some(isValue)) return false;
-  const roles = cells.flatMap((cell) => headingOf(cell)?.[1] ?? []);
-  return roles.length >= 2 && roles.some((role) => KEY_ROLES.includes(role));
-}
+export const keyColumnsOf = ({ cells }: Row): number[] =>
+  cells.flatMap((cell, index) => (KEY_ROLES.includes(headingOf(cell)?.[1] ?? 'name') ? index : []));
 
-export const isComment = ({ cells }: Row): boolean => /^(#|\/\/)/.test(cells[0]);
+export const isHeader = (row: Row): boolean =>
+  !row.cells.some(isValue) && row.cells.filter(headingOf).length >= 2 && keyColumnsOf(row).length > 0;
+
+export const isComment = ({ cells }: Row): boolean => /^(#|\/\/)/.test(cells[0]) && !isCellError(cells[0]);
 
 export const HEADER_ADVICE =
   'Put a header above the rows, with columns out of: address, node, port, name, node name.';

@@ -6,7 +6,7 @@ import { Collector } from './collector';
 import { HEADER_ADVICE, isComment, isHeader, isValue } from './columns';
 import { isHostsLine, readHostsFile, wordsOf } from './hosts-file';
 import { Names } from './names';
-import { cleanCell, declaredSeparator, LineProblem, rowsOf, SEPARATORS, type Row } from './rows';
+import { cleanCell, declaredSeparator, LineProblem, MAX_COLUMNS, rowsOf, SEPARATORS, type Row } from './rows';
 import { readTable } from './table';
 import { textOf } from './text';
 import { RowProblem } from './values';
@@ -18,7 +18,11 @@ const MAX_LINE_CHARACTERS = 20_000;
 const SNIFFED_LINES = 200;
 
 const roughRows = (lines: readonly string[], separator: string): Row[] =>
-  lines.map((line) => ({ line: 0, cells: line.replaceAll('"', '').split(separator).map(cleanCell) }));
+  lines.map((line) => ({
+    line: 0,
+    width: 0,
+    cells: line.replaceAll('"', '').split(separator, MAX_COLUMNS).map(cleanCell),
+  }));
 
 /** Undefined for a hosts file. A header settles the separator; else it is the one that sets most keys apart. */
 function separatorOf(lines: readonly string[], fileName: string): string | undefined {

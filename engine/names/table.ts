@@ -1,4 +1,5 @@
 /** Names from a CSV file. */
+import { parseIpv4 } from '../packets/comparable';
 import type { Collector } from './collector';
 import {
   columnsByContent,
@@ -7,11 +8,20 @@ import {
   isComment,
   isHeader,
   isValue,
+  keyColumnsOf,
   type Columns,
   type Role,
 } from './columns';
 import { LineProblem, type Row } from './rows';
-import { quoted, requireAddress, requireId, RowProblem, thousandsMarkOf, type ThousandsMark } from './values';
+import {
+  addressOf,
+  quoted,
+  requireAddress,
+  requireId,
+  RowProblem,
+  thousandsMarkOf,
+  type ThousandsMark,
+} from './values';
 
 /** A header, if there is one, and the rows below it. A file may have one for hosts and another for ports. */
 interface Section {
@@ -27,8 +37,22 @@ function sectionsOf(rows: readonly Row[]): Section[] {
     if (isHeader(row)) sections.push({ header: row, rows: [] });
     else if (!isComment(row)) sections.at(-1)!.rows.push(row);
   }
-  // What stands above the first header is a title.
-  return sections.length > 1 ? sections.slice(1) : [{ rows: sections[0].rows.filter(hasData) }];
+  const [{ rows: above }, ...headed] = sections;
+  if (headed.length === 0) return [{ rows: above.filter(hasData) }];
+  checkIsTitle(above, headed[0].header!);
+  return headed;
+}
+
+/** What stands above the first header is passed over, so it must not be rows that a sort put there. */
+function checkIsTitle(rows: readonly Row[], header: Row): void {
+  const keys = keyColumnsOf(header);
+  const data = rows.filter((row) => hasData(row) && keys.some((index) => isValue(row.cells[index] ?? '')));
+  if (data.length < 2 && !data[0]?.cells.some((cell) => addressOf(cell))) return;
+  const [{ line, cells }] = data;
+  throw new LineProblem(
+    line,
+    `${quoted(cells.join(', '))} stands above the header on line ${header.line}. Move the header to the top.`,
+  );
 }
 
 /** What people put in a cell that has no value. */
@@ -50,6 +74,11 @@ function readRow({ cells }: Row, columns: Columns, thousands: ThousandsMark, nam
       );
     return;
   }
+  if (name && port && addresses.length > 0 && !one('hostName') && !one('portName')) {
+    throw new RowProblem(
+      `${quoted(name)} may name the address or the port. Head its column "host name" or "port name".`,
+    );
+  }
   // `name` is that of the most particular thing in the row that has no column of its own.
   const portName = port && (one('portName') || name);
   const spare = port && !one('portName') ? '' : name;
@@ -62,7 +91,10 @@ function readRow({ cells }: Row, columns: Columns, thousands: ThousandsMark, nam
   }
   for (const address of addresses) if (hostName || nodeName) names.host(address, hostName || nodeName);
   if (node && nodeName) names.node(node, nodeName);
-  if (port && (portName || (nodeName && !node))) names.port(node, port, portName, nodeName);
+  // sFlow knows a switch by its address.
+  const agent = !nodeName && !hostName ? parseIpv4(addresses[0] ?? '') : undefined;
+  const owner = node || names.idOfNode(nodeName) || String(agent ?? '');
+  if (port && (portName || (nodeName && !owner))) names.port(owner, port, portName, nodeName);
 }
 
 /** A remark or a total beneath the table has text in one cell alone. */
@@ -75,7 +107,7 @@ function isRemark({ cells }: Row): boolean {
 
 /** A comma in a name or a number that was not quoted moves every later cell along. */
 function checkWidth({ cells }: Row, header: Row): void {
-  const extra = cells.slice(header.cells.length).find(Boolean);
+  const extra = cells.slice(header.width).find(Boolean);
   if (extra && !extra.startsWith('#')) {
     throw new RowProblem(
       `${quoted(extra)} lies beyond the last column of the header. Quote a cell that holds the separator, or give the column a heading.`,
@@ -93,7 +125,9 @@ export function readTable(allRows: readonly Row[], separator: string, names: Col
     const idColumns = [...(columns.node ?? []), ...(columns.port ?? [])];
     const ids = rows.flatMap(({ cells }) => idColumns.map((index) => cells[index] ?? ''));
     const thousands = thousandsMarkOf(ids, separator);
-    for (const row of rows) {
+    // A port may give its node by name, so the rows with a node's id come first.
+    const lacksNode = ({ cells }: Row): number => Number(!columns.node?.some((index) => cells[index]));
+    for (const row of columns.nodeName ? rows.toSorted((a, b) => lacksNode(a) - lacksNode(b)) : rows) {
       names.line = row.line;
       if (header) checkWidth(row, header);
       readRow(row, columns, thousands, names);

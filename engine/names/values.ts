@@ -9,6 +9,9 @@ const MAX_SHOWN = 60;
 export const quoted = (value: string): string =>
   `"${value.length > MAX_SHOWN ? `${value.slice(0, MAX_SHOWN)}…` : value}"`;
 
+export const isCellError = (cell: string): boolean =>
+  /^#(N\/A|NV|REF!|VALUE!|NAME\?|NUM!|NULL!|DIV\/0!|#{4,})$/.test(cell);
+
 const AS_TEXT = 'Format the column as text and enter it again.';
 const MAC = /^([\da-f]{2}([:-])([\da-f]{2}\2){4}[\da-f]{2}|([\da-f]{4}\.){2}[\da-f]{4})$/i;
 const FOUR_PARTS = /^\d{1,3}(\.\d{1,3}){3}$/;
@@ -78,7 +81,7 @@ function digitsOf(text: string, thousands: ThousandsMark): string | undefined {
 }
 
 function numberOf(text: string, thousands: ThousandsMark): bigint | undefined {
-  if (/^0x[\da-f]+$/i.test(text)) return BigInt(text);
+  if (/^(0x[\da-f]+|\d{1,15})$/i.test(text)) return BigInt(text);
   const dotted = dottedBytes(text);
   if (dotted) return BigInt(parseIpv4(formatIpv4(dotted, 0))!);
   if (EXPONENT.test(text))
@@ -98,7 +101,7 @@ export const looksLikeId = (text: string): boolean => /^(0x[\da-f]+|\d[\d.,'’ 
 
 /** In decimal. `what` names the column in a message. */
 export function requireId(text: string, what: 'node' | 'port', thousands: ThousandsMark): string {
-  const id = text.length > MAX_ID_CHARACTERS ? undefined : numberOf(text, thousands);
+  const id = text.length > MAX_ID_CHARACTERS ? undefined : numberOf(text.normalize('NFKC'), thousands);
   if (id !== undefined && id <= MAX_ID) return String(id);
   const forms = what === 'node' ? '100, 0x64 or 0.0.0.100' : '49 or 0x31';
   throw new RowProblem(

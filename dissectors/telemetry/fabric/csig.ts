@@ -23,7 +23,12 @@ const compactSetting = numbersSetting(
   0xffff,
   [0x9900],
 );
-const wideSetting = numbersSetting('csig.wide_ethertype', 'EtherTypes of the wide CSIG tag. None is assigned.', 0xffff, []);
+const wideSetting = numbersSetting(
+  'csig.wide_ethertype',
+  'EtherTypes of the wide CSIG tag. None is assigned.',
+  0xffff,
+  [],
+);
 const locatorSetting = choiceSetting(
   'csig.locator_form',
   'The last bit of a CSIG locator: “do not update” as Ultra Ethernet has it, or part of the locator as in the IETF draft.',
@@ -33,7 +38,12 @@ const settings = [compactSetting, wideSetting, locatorSetting];
 
 export const csigFormat: TraceFormat = { name: 'csig', title: 'CSIG', settings };
 
-const signalNames = ['Available bandwidth', 'Available share of capacity', 'Delay in one hop', 'Normalised queue depth'];
+const signalNames = [
+  'Available bandwidth',
+  'Available share of capacity',
+  'Delay in one hop',
+  'Normalised queue depth',
+];
 const SIGNALS = Array.from({ length: 16 }, (_, type) => signalNames[type] ?? `Signal type ${type}`);
 /** Types up to this one keep the path's minimum. */
 const LAST_MINIMUM = 1;
@@ -86,7 +96,8 @@ const common = {
   summary: describe,
 };
 
-const signalType = (bits: number): ReturnType<typeof uint> => uint(bits, 'Signal type', { names: { ...signalNames } });
+const signalType = (bits: number): ReturnType<typeof uint> =>
+  uint(bits, 'Signal type', { names: signalNames });
 
 export const compactCsig = protocol({
   ...common,

@@ -1,6 +1,6 @@
 import { NO_ROUTE, protocol, valueField, type Header, type Packet, type Protocol } from '../../core';
 import { udpPort } from '../../tables';
-import { hpccEcho } from './hpcc';
+import { hpcc, hpccEcho } from './hpcc';
 import { FIVE_SLOT_BYTES, readLittleUint16 } from './hpcc-records';
 import { layoutSetting } from './hpcc-settings';
 import { SIMULATOR_SPEC, SimulatorProtocol, simulatorProtocol } from './hpcc-simulator-link';
@@ -22,7 +22,7 @@ const hasRoomForRecords = (h: Header): boolean => h.end - h.start >= HEADER_BYTE
  */
 const carriesRecords = (h: Header, packet: Packet): boolean =>
   hasRoomForRecords(h) &&
-  (packet.isClaimed(udpPort.lookup(sourcePort(h, packet))) ||
+  (packet.leadToSame(udpPort.lookup(sourcePort(h, packet)), hpcc.route) ||
     packet.settings.get(layoutSetting) === 'simulator');
 
 const shortFields = [

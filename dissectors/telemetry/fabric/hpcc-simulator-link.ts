@@ -35,7 +35,7 @@ type Ipv4Header = Header & { readonly proto: number };
 export const simulatorIpv4: Protocol = {
   ...ipv4,
   on: undefined,
-  route: allocateRoutes(1),
+  route: allocateRoutes(2),
   fields: ipv4.fields.map((field) =>
     field.key === 'proto' ? { ...field, names: { ...field.names, ...protocolNames } } : field,
   ),

@@ -20,7 +20,7 @@ import { FIVE_SLOT_BYTES, Stack, type HpccLayout } from './hpcc-records';
 import { hpccSettings, layoutSetting } from './hpcc-settings';
 import { simulatorLink } from './hpcc-simulator-link';
 import { addTrace } from './hpcc-trace';
-import { usualPayloadOf } from './payload-protocols';
+import { usualPayloadOf } from './usual-payload';
 
 /** The simulator's data packets have a sequence number and a priority group before the records. */
 const DATA_HEADER_BYTES = 6;
@@ -53,6 +53,18 @@ function payloadRoute(h: Header, packet: Packet): Route {
   return layoutOf(packet) === 'simulator' ? NO_ROUTE : usualPayloadOf(datagram.dstport, packet);
 }
 
+/** Tells the flows and UET's CRC that these bytes are no part of the datagram's payload. */
+function noteAsInserted(h: Header, packet: Packet): void {
+  const datagram = packet.header(udp);
+  if (!datagram.present || datagram.payloadStart !== h.start) return;
+  const { insertion } = packet;
+  insertion.accept(hpcc.route, h.payloadStart - h.start);
+  insertion.transportStart = datagram.start;
+  insertion.start = h.start;
+  insertion.port = datagram.dstport;
+  insertion.isStream = insertion.isUncounted = insertion.addedTransport = insertion.isGuess = false;
+}
+
 function isInAcknowledgement(h: Header, packet: Packet): boolean {
   if (h.payloadStart >= h.limit) return false;
   const route = payloadRoute(h, packet);
@@ -79,7 +91,10 @@ export const hpcc = protocol({
   settings: hpccSettings,
   fields: {},
   length: (h, packet) => stackOf(h, packet).end - h.start,
-  next: payloadRoute,
+  next(h, packet): Route {
+    noteAsInserted(h, packet);
+    return payloadRoute(h, packet);
+  },
   readTraces: (h, packet, traces) =>
     addTrace(stackOf(h, packet), isInAcknowledgement(h, packet) ? 'echo' : 'live', packet, traces),
   summary(h, packet) {

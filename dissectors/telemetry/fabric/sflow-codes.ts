@@ -8,6 +8,7 @@ export const FlowRecord = {
   header: 1,
   switch: 1001,
   router: 1002,
+  gateway: 1003,
   egressQueue: 1036,
   transitDelay: 1039,
   queueDepth: 1040,

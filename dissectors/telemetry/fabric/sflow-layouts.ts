@@ -1,7 +1,15 @@
 /** The fixed parts of sFlow's samples and records, under Wireshark's names where it has them. */
 import { flag, layout, uint, uint64, type Layout } from '../../core';
 import type { FieldOptions, FieldSpec } from '../../core/field';
-import { counterRecordNames, discardReasons, FlowRecord, flowRecordNames, headerProtocolNames, InterfaceFormat, sampleNames } from './sflow-codes';
+import {
+  counterRecordNames,
+  discardReasons,
+  FlowRecord,
+  flowRecordNames,
+  headerProtocolNames,
+  InterfaceFormat,
+  sampleNames,
+} from './sflow-codes';
 
 export const word = (title: string, options?: FieldOptions): FieldSpec<'uint'> => uint(32, title, options);
 
@@ -11,20 +19,37 @@ function tag(title: string, options: FieldOptions, lengthName: string): Layout {
     fields: {
       enterprise: uint(20, 'Enterprise'),
       format: uint(12, title, { ...options, when: { enterprise: 0 }, keepsRoom: true }),
-      own: uint(12, 'The enterprise’s own format', { as: 'enterprise.format', at: 'format', unless: { enterprise: 0 }, keepsRoom: true }),
+      own: uint(12, 'The enterprise’s own format', {
+        as: 'enterprise.format',
+        at: 'format',
+        unless: { enterprise: 0 },
+        keepsRoom: true,
+      }),
       length: word('Length', { name: `sflow_5.${lengthName}`, unit: 'bytes' }),
     },
   });
 }
 
-export const sampleTag = tag('Sample type', { name: 'sflow_245.sampletype', names: sampleNames }, 'sample_length');
-export const flowTag = tag('Format', { name: 'sflow_245.flow_record_format', names: flowRecordNames }, 'flow_data_length');
-export const counterTag = tag('Format', { name: 'sflow_245.counters_record_format', names: counterRecordNames }, 'flow_data_length');
+export const sampleTag = tag(
+  'Sample type',
+  { name: 'sflow_245.sampletype', names: sampleNames },
+  'sample_length',
+);
+export const flowTag = tag(
+  'Format',
+  { name: 'sflow_245.flow_record_format', names: flowRecordNames },
+  'flow_data_length',
+);
+export const counterTag = tag(
+  'Format',
+  { name: 'sflow_245.counters_record_format', names: counterRecordNames },
+  'flow_data_length',
+);
 
 const sequence = { sequence_number: word('Sequence number') };
 const expandedSource = { source_id_type: word('Source type'), source_id_index: word('Source index') };
 const sampling = {
-  sampling_rate: word('Sampling rate', { explain: (rate) => `one packet in ${rate}` }),
+  sampling_rate: word('Sampling rate, one packet in'),
   sample_pool: word('Sample pool', { unit: 'packets' }),
   dropped_packets: word('Samples that the agent dropped'),
 };
@@ -52,7 +77,11 @@ const flowSample = layout({
     ...sampling,
     input_interface: word('Input interface'),
     output_interface: word('Output interface', { hex: 8 }),
-    format: uint(2, 'Output interface format', { as: 'output_interface_format', at: 'output_interface', names: formatNames }),
+    format: uint(2, 'Output interface format', {
+      as: 'output_interface_format',
+      at: 'output_interface',
+      names: formatNames,
+    }),
     ...outputValue(30),
     flow_record: word('Records'),
   },
@@ -115,6 +144,11 @@ export const routerMasks = layout({
   fields: { src_mask: word('Source prefix length'), dst_mask: word('Destination prefix length') },
 });
 
+export const gatewaySystems = layout({
+  name: 'sflow_245',
+  fields: { as: word('Router’s AS'), srcAS: word('Source’s AS'), peerAS: word('Peer’s AS') },
+});
+
 const words = (titles: Readonly<Record<string, string>>): Record<string, FieldSpec<'uint'>> =>
   Object.fromEntries(Object.entries(titles).map(([key, title]) => [key, word(title)]));
 
@@ -129,8 +163,14 @@ export const flowRecords: Readonly<Record<number, Layout | undefined>> = {
     },
   }),
   [FlowRecord.egressQueue]: layout({ name: 'sflow', fields: { egress_queue: word('Egress queue') } }),
-  [FlowRecord.transitDelay]: layout({ name: 'sflow', fields: { transit_delay: word('Transit delay', { unit: 'ns' }) } }),
-  [FlowRecord.queueDepth]: layout({ name: 'sflow', fields: { queue_depth: word('Queue depth', { unit: 'bytes' }) } }),
+  [FlowRecord.transitDelay]: layout({
+    name: 'sflow',
+    fields: { transit_delay: word('Transit delay', { unit: 'ns' }) },
+  }),
+  [FlowRecord.queueDepth]: layout({
+    name: 'sflow',
+    fields: { queue_depth: word('Queue depth', { unit: 'bytes' }) },
+  }),
 };
 
 export const counterRecords: Readonly<Record<number, Layout | undefined>> = {
@@ -197,5 +237,6 @@ export const sflowParts: readonly Layout[] = [
   counterTag,
   packetHeader,
   routerMasks,
+  gatewaySystems,
   ...[sampleLayouts, flowRecords, counterRecords].flatMap((layouts) => Object.values(layouts) as Layout[]),
 ];

@@ -1,6 +1,13 @@
 /** Steps through a datagram's packet samples without allocating, for traces and the quoted header. */
 import { NO_ROUTE, readWord, type Header, type Route } from '../../core';
-import { AddressType, FlowRecord, InterfaceFormat, INTERNAL_INTERFACE, routeOfHeader, SampleType } from './sflow-codes';
+import {
+  AddressType,
+  FlowRecord,
+  InterfaceFormat,
+  INTERNAL_INTERFACE,
+  routeOfHeader,
+  SampleType,
+} from './sflow-codes';
 import { packetHeader, sampleLayouts } from './sflow-layouts';
 
 export const TAG_BYTES = 8;
@@ -12,7 +19,8 @@ const AFTER_AGENT_BYTES = 16;
 const wordAt = (bytes: Uint8Array, at: number): number => readWord(bytes, at) >>> 0;
 const known = (word: number): number => (word === 0xffffffff ? NaN : word);
 
-export const addressBytesOf = (type: number): number => (type === AddressType.ipv4 ? 4 : type === AddressType.ipv6 ? 16 : 0);
+export const addressBytesOf = (type: number): number =>
+  type === AddressType.ipv4 ? 4 : type === AddressType.ipv6 ? 16 : 0;
 
 /** 0 is an interface that the agent does not know. */
 const portOf = (format: number, value: number): number =>
@@ -55,7 +63,8 @@ export class PacketSamples {
       const start = (this.start = this.end);
       const type = wordAt(bytes, start);
       this.end = Math.min(this.limit, start + TAG_BYTES + wordAt(bytes, start + 4));
-      if (type !== SampleType.flow && type !== SampleType.expandedFlow && type !== SampleType.discard) continue;
+      if (type !== SampleType.flow && type !== SampleType.expandedFlow && type !== SampleType.discard)
+        continue;
       const recordsAt = start + TAG_BYTES + sampleLayouts[type]!.fixedBytes;
       if (recordsAt > this.end) continue;
       this.readPorts(type, recordsAt - 4);

@@ -1,14 +1,29 @@
 /** Lists a datagram's samples and their records. */
 import { group, namedFields, text, unsized, type Cursor } from '../../application/cursor';
-import { ipv4Address, ipv6Address, NO_ROUTE, type FieldInfo, type Layout, type Route, type ValueNames } from '../../core';
+import { ipv4Address, ipv6Address, NO_ROUTE, type FieldInfo, type Layout, type ValueNames } from '../../core';
 import { PacketContext } from '../../core/context';
-import { Packet } from '../../core/packet';
-import { Registry } from '../../core/registry';
-import type { SettingValues } from '../../core/setting';
-import { summarise, type PacketSummary } from '../../core/summary';
-import { payloadProtocols } from './payload-protocols';
-import { AddressType, counterRecordNames, FlowRecord, flowRecordNames, routeOfHeader, sampleNames, SampleType } from './sflow-codes';
-import { counterRecords, counterTag, flowRecords, flowTag, packetHeader, routerMasks, sampleLayouts, sampleTag, word } from './sflow-layouts';
+import { summarise } from '../../core/summary';
+import {
+  AddressType,
+  counterRecordNames,
+  FlowRecord,
+  flowRecordNames,
+  routeOfHeader,
+  sampleNames,
+  SampleType,
+} from './sflow-codes';
+import {
+  counterRecords,
+  counterTag,
+  flowRecords,
+  flowTag,
+  gatewaySystems,
+  packetHeader,
+  routerMasks,
+  sampleLayouts,
+  sampleTag,
+  word,
+} from './sflow-layouts';
 import { addressBytesOf, TAG_BYTES } from './sflow-samples';
 
 const shared = namedFields('sflow_245', {
@@ -35,37 +50,50 @@ const own = namedFields('sflow', {
 export const sflowFields: readonly FieldInfo[] = [...Object.values(shared), ...Object.values(own)];
 
 const NO_CONTEXT = new PacketContext();
-const summarisers = new WeakMap<SettingValues, Packet>();
-
-/** A packet can quote one other in full, and a datagram holds many, so a second cursor sums up each of them. */
-function summaryOf(bytes: Uint8Array, wireBytes: number, route: Route, settings: SettingValues): PacketSummary {
-  if (!summarisers.has(settings)) summarisers.set(settings, new Packet(new Registry(payloadProtocols, settings)));
-  return summarise(summarisers.get(settings)!, { bytes, wireBytes, route, context: NO_CONTEXT });
-}
 
 function readPacketHeader(record: Cursor): void {
-  const { protocol, frame_length, payload_stripped, sampled_header_length: length } = record.part(packetHeader);
-  const start = record.at;
-  record.read(shared.header, length);
+  const {
+    protocol,
+    frame_length,
+    payload_stripped,
+    sampled_header_length: length,
+  } = record.part(packetHeader);
+  const { at: start, packet } = record;
+  // Wireshark's field takes in the padding.
+  record.read(shared.header, Math.max(length, Math.min(record.left, length + (-length & 3))));
   const route = routeOfHeader(protocol);
-  if (route === NO_ROUTE || length === 0) return;
-  const wireBytes = Math.max(length, frame_length - payload_stripped);
-  const summary = summaryOf(record.bytes.subarray(start, record.at), wireBytes, route, record.packet.settings);
+  if (route === NO_ROUTE || length === 0 || packet.isSubject) return;
+  // A packet quotes only one other in full, and a datagram holds many, so each is summed up here.
+  const summary = summarise(packet.subject, {
+    bytes: record.bytes.subarray(start, start + length),
+    wireBytes: Math.max(length, frame_length - payload_stripped),
+    route,
+    context: NO_CONTEXT,
+  });
   for (const key of ['source', 'destination', 'protocol', 'info'] as const)
     if (summary[key]) record.sink.generated(own[key], summary[key]);
 }
 
-function readRouter(record: Cursor): void {
+/** The records of a router and a gateway begin with the next hop. */
+function readRoute(record: Cursor, following: Layout): void {
   const type = record.peek(4);
   record.skip(4);
-  if (addressBytesOf(type) > 0) record.read(type === AddressType.ipv4 ? shared.nexthop : shared['nexthop.v6']);
-  record.part(routerMasks);
+  if (addressBytesOf(type) > 0)
+    record.read(type === AddressType.ipv4 ? shared.nexthop : shared['nexthop.v6']);
+  record.part(following);
+  record.read(own.undecoded);
 }
 
 /** Lists a sample's or record's tag, and returns it with a cursor over the body. */
-function open(cursor: Cursor, field: FieldInfo, tagLayout: Layout, names: ValueNames): [tag: number, body: Cursor] {
+function open(
+  cursor: Cursor,
+  field: FieldInfo,
+  tagLayout: Layout,
+  names: ValueNames,
+): [tag: number, body: Cursor] {
   const tag = cursor.peek(4);
-  const label = names[tag] ?? `${field.title} of format ${tag & 0xfff}${tag >>> 12 ? `, enterprise ${tag >>> 12}` : ''}`;
+  const label =
+    names[tag] ?? `${field.title} of format ${tag & 0xfff}${tag >>> 12 ? `, enterprise ${tag >>> 12}` : ''}`;
   const body = cursor.take(TAG_BYTES + cursor.peek(4, 4), field, label);
   body.part(tagLayout);
   return [tag, body];
@@ -78,7 +106,8 @@ function readRecord(sample: Cursor, isCounters: boolean): void {
   const fixed = (isCounters ? counterRecords : flowRecords)[format];
   if (fixed) record.part(fixed);
   else if (!isCounters && format === FlowRecord.header) readPacketHeader(record);
-  else if (!isCounters && format === FlowRecord.router) readRouter(record);
+  else if (!isCounters && format === FlowRecord.router) readRoute(record, routerMasks);
+  else if (!isCounters && format === FlowRecord.gateway) readRoute(record, gatewaySystems);
   else record.read(own.undecoded);
 }
 
@@ -113,6 +142,7 @@ export function readDatagram(cursor: Cursor, info: string[]): void {
     }
     if (counts.size === 0) info.push('no samples');
   } finally {
-    if (counts.size > 0) info.push([...counts].map(([kind, count]) => `${count} ${kind}${count > 1 ? 's' : ''}`).join(', '));
+    if (counts.size > 0)
+      info.push([...counts].map(([kind, count]) => `${count} ${kind}${count > 1 ? 's' : ''}`).join(', '));
   }
 }

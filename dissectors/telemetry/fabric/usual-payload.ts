@@ -1,16 +1,14 @@
-/** The built-in protocols that may lie behind this folder's headers. They cannot ask the registry for those. */
+/** Decode As replaces a port's protocol in the registry, so a header that goes before that protocol looks here. */
 import { applicationProtocols } from '../../application';
 import { NO_ROUTE, type Packet, type Protocol, type Route } from '../../core';
 import type { SettingValues } from '../../core/setting';
 import { networkProtocols } from '../../network';
 import { rdmaProtocols } from '../../rdma';
 import { udpPort } from '../../tables';
-import { tcp } from '../../transport/tcp';
 import { uetProtocols } from '../../uet';
 
-export const payloadProtocols: readonly Protocol[] = [
+const payloadProtocols: readonly Protocol[] = [
   ...networkProtocols,
-  tcp,
   ...applicationProtocols,
   ...rdmaProtocols,
   ...uetProtocols,
