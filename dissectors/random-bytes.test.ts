@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { builtInProtocols } from '.';
 import { pcapOf } from '../testing/capture-files';
+import { fabricSeeds } from '../testing/fabric-telemetry';
 import { inspect } from '../testing/in-process';
 import { insertedFrames } from '../testing/inserted-literals';
 import { decode, overIpv4, overIpv6 } from '../testing/literal-frames';
@@ -18,7 +19,7 @@ import { ethernet } from './link/ethernet';
 const seed = 4793;
 const packet = new Packet(new Registry(builtInProtocols));
 const layouts = [...new Set(builtInProtocols.flatMap((protocol) => [protocol, ...(protocol.parts ?? [])]))];
-const headerBytes = fc.uint8Array({ minLength: 72, maxLength: 72 });
+const headerBytes = fc.uint8Array({ minLength: 96, maxLength: 96 });
 
 test('generated getters agree with the interpreted reader on every field', () => {
   const property = fc.property(headerBytes, fc.nat(8), (bytes, start) => {
@@ -83,7 +84,9 @@ const ownSeeds = [
   ...Object.values(fragmentRuns).flat(),
   overIpv4(6, '0050 c000 00000001 00000002 8012 ffff 0000 0000 0101050a 00000001 00000002'),
   overIpv6(0, '2b00 010400000000 3b02 0400 00000000 fd000000000000000000000000000009'),
-].map((bytes) => ({ bytes, route: ethernet.route }));
+]
+  .map((bytes) => ({ bytes, route: ethernet.route }))
+  .concat(fabricSeeds);
 
 const mutationsOf = (seeds) =>
   fc
@@ -148,7 +151,8 @@ describeWith(['captures'], 'mutated reference packets', () => {
   testMutations(referenceSeeds);
 
   test('reach, with our own, every protocol that some table leads to', () => {
-    const unreached = new Set(builtInProtocols.filter(({ on }) => on?.length));
+    const hasKeys = ({ keys }) => (keys.fallback ?? keys).length > 0;
+    const unreached = new Set(builtInProtocols.filter(({ on }) => on?.some(hasKeys)));
     for (const { bytes, route } of [...ownSeeds, ...referenceSeeds()])
       packet.dissect(bytes, 0, bytes.length, bytes.length, route, (protocol) => unreached.delete(protocol));
     expect([...unreached].map(({ info }) => info.title)).toEqual([]);

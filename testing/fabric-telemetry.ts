@@ -4,8 +4,10 @@ import { expect } from 'vitest';
 import { Packet } from '../dissectors/core/packet';
 import { Traces } from '../dissectors/core/trace';
 import { ethernet } from '../dissectors/link/ethernet';
+import { linkType } from '../dissectors/tables';
 import { createRegistry } from '../engine/decoding';
-import { decode } from './literal-frames';
+import { bytesOf, decode, ipv4Packet, overEthernet, udpDatagram } from './literal-frames';
+import { sflowFrames } from './sflow-literals';
 
 /** Returns a function that gives what `decode` does, and the frame's traces. */
 export function decoderFor(decoding = {}, route = ethernet.route) {
@@ -45,3 +47,21 @@ export function expectRobust(read, frame) {
     { seed: 1, numRuns: 150 },
   );
 }
+
+const simulated = (protocol) =>
+  bytesOf(
+    '0021',
+    '00'.repeat(12),
+    ipv4Packet(protocol, '6400 1027 0100 0300 d0070000', '00'.repeat(40), '0200'),
+  );
+
+/** Frames for the shared property tests to mutate. */
+export const fabricSeeds = [
+  ...[simulated(0xfc), simulated(0xfd), bytesOf('ff03 0021', ipv4Packet(17, udpDatagram(9000, 'abcd')))].map(
+    (bytes) => ({ bytes, route: linkType.lookup(9) }),
+  ),
+  ...[
+    overEthernet(0x9900, '2a85 0800', ipv4Packet(17, udpDatagram(4791, '11 40 ffff 00 870408 00 d40a55'))),
+    sflowFrames.flow,
+  ].map((bytes) => ({ bytes, route: ethernet.route })),
+];
