@@ -1,11 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { createRegistry } from '../../../engine/decoding';
+import { FieldReader } from '../../../engine/packets/field-reader';
 import { analyse } from '../../../testing/analysis';
 import { pcapOf } from '../../../testing/capture-files';
-import { inspect } from '../../../testing/in-process';
-import { ifaPacket, shim, tcpSegment, withDscp } from '../../../testing/inserted-literals';
+import { indexed, inspect } from '../../../testing/in-process';
+import { ifaPacket, insertedFrames, shim, tcpSegment, withDscp } from '../../../testing/inserted-literals';
 import { bytesOf, overIpv4, udpDatagram } from '../../../testing/literal-frames';
 import { carriers, uetPackets } from '../../../testing/uet-literals';
+import { forEachNode, printedValue } from '../../core/node';
 import { Packet } from '../../core/packet';
 import { summarise } from '../../core/summary';
 import { PacketContext } from '../../core/context';
@@ -92,4 +94,17 @@ test.each([
     ['19', '', ''],
     ['9', '', 'b'],
   ]);
+});
+
+test('filters, which build no tree, read what the trees show', () => {
+  const file = pcapOf(Object.values(insertedFrames));
+  const figures = indexed(file);
+  inspect(file).frames.forEach(({ tree }, i) => {
+    const shown = {};
+    forEachNode(tree, (node) => {
+      if (/^(int|ifa|udp)\b/.test(node.field.name)) (shown[node.field.name] ??= []).push(printedValue(node));
+    });
+    const read = new FieldReader(figures, Object.keys(shown)).read(i + 1);
+    expect(read.map((nodes) => nodes.map(printedValue))).toEqual(Object.values(shown));
+  });
 });

@@ -13,7 +13,7 @@ import {
   type Protocol,
   type Traces,
 } from '../../../core';
-import { describeIpProtocol } from '../../../ip/names';
+import { describeIpProtocol, ipProtocolNames } from '../../../ip/names';
 import { ipProtocol } from '../../../tables';
 import { describePath, tracesOf } from '../path-text';
 import { payloadRoute } from '../payload';
@@ -32,7 +32,7 @@ const fields = {
   gns: uint(4, 'Global namespace', {
     explain: (namespace) => (namespace === LOCAL_NAMESPACES ? 'each record names its own' : undefined),
   }),
-  next_header: uint(8, 'Original IP protocol', { explain: describeIpProtocol }),
+  next_header: uint(8, 'Original IP protocol', { names: ipProtocolNames }),
   flags: uint(8, 'Flags', { hex: 2 }),
   fragmented: flag('The metadata is fragmented', { as: 'flags.fragmented', at: 'flags', skip: 3 }),
   tail_stamp: flag('The records end the packet', { as: 'flags.tail_stamp' }),

@@ -1,6 +1,6 @@
 /** The shims, headers and tail of every version. */
 import { flag, layout, reserved, uint, type Layout } from '../../../core';
-import { describeIpProtocol } from '../../../ip/names';
+import { ipProtocolNames } from '../../../ip/names';
 import { etherTypeNames } from '../../../link/names';
 import { gpeNextNames } from '../../../tunnel/vxlan';
 import { NextProtocolType } from './stack';
@@ -14,7 +14,7 @@ const header = (fields: Layout['specs']): Layout => layout({ name: 'int', fields
 const type = uint(4, 'Type', { names: typeNames });
 const length = uint(8, 'Length after the shim', { unit: 'words' });
 const nextProtocol = uint(8, 'Next protocol', { names: gpeNextNames });
-const originalProtocol = { explain: describeIpProtocol };
+const originalProtocol = { names: ipProtocolNames };
 const oldShim = {
   type: uint(8, 'Type', { names: { 1: 'Hop by hop' } }),
   length: uint(8, 'Length with the shim', { unit: 'words', skip: 8 }),
