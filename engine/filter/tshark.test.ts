@@ -10,9 +10,12 @@ import { capturePath, capturesIn, describeWith } from '../../testing/outside';
 import { checkFilter } from '.';
 
 /** Behind these, tshark finds further headers that Spindrift leaves as data. */
-const UNDECODED = ['erspan', 'sflow', 'avsp', 'ppp', 'pppoed'];
-/** With a source route, tshark's `ip.dst` is the last hop rather than the address in the header. */
-const NOT_COMPARABLE = /ipv4-options/;
+const UNDECODED = ['erspan', 'avsp', 'ppp', 'pppoed'];
+/**
+ * With a source route, tshark's `ip.dst` is the last hop rather than the address in the header. In sFlow, it
+ * puts sampled TCP headers into streams and finds unknown records malformed.
+ */
+const NOT_COMPARABLE = /ipv4-options|sflow/;
 
 describeWith(['captures', 'tshark'], 'filters beside tshark', () => {
   const folder = scratchFolder();
