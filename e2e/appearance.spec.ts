@@ -39,6 +39,12 @@ for (const colorScheme of ['light', 'dark']) {
       await expectAccessible(page);
       await page.getByRole('button', { name: /^(Cancel|Close)$/ }).click();
     }
+    await page.getByRole('button', { name: /^File menu/ }).click();
+    await page.getByRole('menuitem', { name: 'Close' }).click();
+    await page.getByRole('button', { name: /^IOAM/ }).click();
+    await screenLink(page, 'Hops').click();
+    await expect(gridRows(page, 'Flows of the port').first()).toBeVisible();
+    await expectAccessible(page);
     await screenLink(page, 'Statistics').click();
     await expect(gridRows(page, 'Statistics').first()).toBeVisible();
     await expectAccessible(page);

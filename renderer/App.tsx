@@ -4,6 +4,7 @@ import { useCommandKeys } from './commands/use-commands';
 import { Dialogs } from './dialogs/Dialogs';
 import { FilterBar } from './filter/FilterBar';
 import { FlowScreen } from './flow/FlowScreen';
+import { HopsScreen } from './hops/HopsScreen';
 import { FlowsScreen, OverviewScreen } from './overview/OverviewScreen';
 import { PacketsScreen } from './packets/PacketsScreen';
 import { PacketTools } from './packets/PacketTools';
@@ -37,6 +38,7 @@ function CaptureScreen(): ReactNode {
   }
   if (!isReady) return <Loading />;
   if (screen === 'packets') return <PacketsScreen />;
+  if (screen === 'hops') return <HopsScreen />;
   if (screen === 'statistics') return <StatisticsScreen />;
   if (screen === 'flow' && flow !== null) return <FlowScreen key={flow} flow={flow} />;
   return screen === 'overview' ? <OverviewScreen /> : <FlowsScreen />;

@@ -33,6 +33,12 @@ try {
   await page.getByRole('gridcell', { name: '198.18.0.14' }).nth(3).click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Apply as Filter' }).click();
   await shoot('packets');
+  await page.goto(server.address);
+  await page.getByRole('button', { name: /^File menu/ }).click();
+  await page.getByRole('menuitem', { name: 'Close' }).click();
+  await page.getByRole('button', { name: /IOAM/ }).click();
+  await page.getByRole('button', { name: 'Hops', exact: true }).click();
+  await shoot('hops');
 } finally {
   await browser.close();
   await server.stop();

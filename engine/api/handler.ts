@@ -1,5 +1,6 @@
 import type { ReadableStream as NodeStream } from 'node:stream/web';
 import { Hono, type Context } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { MEDIA_TYPES } from '../report/formats';
@@ -51,6 +52,13 @@ async function exportedCapture(session: Session, params: object): Promise<Readab
         () => {},
       ),
   });
+}
+
+/** Keeps a capture that was chosen by mistake out of memory. The importer's own limit is lower. */
+const MAX_NAMES_UPLOAD_BYTES = 64 * 1024 * 1024;
+
+function refuseLargeNames(): never {
+  throw new UsageError('That file is far too large to be a list of names.');
 }
 
 const UPLOAD_SCHEMA = z.object({
@@ -110,6 +118,18 @@ export function createHandler(workspace: Workspace): Handler {
     .post('/api/habits', async (context) =>
       thenState(context, workspace.preferences.update(parse(HABITS_SCHEMA, await bodyOf(context)))),
     )
+    .post(
+      '/api/names',
+      bodyLimit({ maxSize: MAX_NAMES_UPLOAD_BYTES, onError: refuseLargeNames }),
+      async (context) => {
+        const { name } = parse(UPLOAD_SCHEMA, context.req.query());
+        return thenState(
+          context,
+          workspace.importNames({ name, bytes: new Uint8Array(await context.req.arrayBuffer()) }),
+        );
+      },
+    )
+    .post('/api/forget-names', (context) => thenState(context, workspace.importNames()))
     .post('/api/decoding', async (context) =>
       thenState(context, workspace.changeDecoding(parse(DECODING_SCHEMA, await bodyOf(context)))),
     )

@@ -18,6 +18,7 @@ const time = number.min(-MAX_TIME_NS).max(MAX_TIME_NS);
 const page = { start: number.int().min(0), count: number.int().min(0).max(MAX_PAGE_ROWS) };
 const order = z.enum(ENTROPY_ORDERS).default('value');
 
+const portOrder = z.enum(['path', 'rank']).default('path');
 const direction = number.pipe(z.literal([1, -1]));
 const cells = { fields: z.array(z.string()).default([]), time: TIME_FORMAT_SCHEMA.default('relative') };
 /** Rows of the packet list, both ends included. */
@@ -66,6 +67,17 @@ export const QUERY_SCHEMAS = {
   properties: z.object({}),
   statisticRows: z.object({ ...page, sort: number.int().min(0).optional(), descending: flag.default(false) }),
   graphTracks: view,
+  hops: z.object({}),
+  heatRows: view.safeExtend({
+    ...page,
+    measure: z.enum(['delay', 'queue', 'utilisation', 'load']),
+    statistic: z.enum(['median', 'maximum']),
+    order: portOrder,
+  }),
+  port: z.object({ port: id, order: portOrder }),
+  portTracks: view.safeExtend({ port: id }),
+  portFlows: z.object({ ...page, port: id, startNs: time, endNs: time }),
+  paths: z.object({ ...page, flow: id }),
 };
 
 export const TASKS = ['filter', 'sort', 'find', 'statistics', 'export'] as const;

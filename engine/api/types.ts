@@ -19,10 +19,14 @@ import type { Completions, FilterProblem } from '../filter';
 import type { DecodingOptions } from '../session/decoding';
 import type { Properties } from '../session/properties';
 import type { StatisticColumn, StatisticRow } from '../session/statistic-tables';
+import type { HeatCells, HopsDetail } from '../session/hop-queries';
+import type { Journey, PathSummary, PortFlow, PortSummary } from '../telemetry/types';
 import type { ACTION_SCHEMAS, OPEN_SCHEMA, QUERY_SCHEMAS, TASKS } from './schemas';
 
 export type { EntropyOrder } from '../figures/entropy';
 export type { ReportFormat } from '../report/formats';
+export type * from '../telemetry/types';
+export type { HeatCells, HopsDetail };
 export type { FrameChoice } from './schemas';
 export type {
   DecodingOptions,
@@ -46,6 +50,7 @@ export interface CaptureStatus {
   /** Changes whenever any other answer may have. */
   readonly revision: string;
   readonly isFollowing: boolean;
+  readonly hasTelemetry: boolean;
   readonly bytesRead: number;
   readonly summary: CaptureSummary;
   readonly facts: Fact[];
@@ -95,8 +100,15 @@ export interface Found {
   readonly label?: string;
 }
 
+/** The user's names for a flow's ends, or else their addresses. */
+export interface Hosts {
+  readonly src: string;
+  readonly dst: string;
+}
+
 export interface FlowRow {
   readonly summary: FlowSummary;
+  readonly hosts: Hosts;
   readonly ends: string;
   /** Null without timestamps. */
   readonly life: TimeWindow | null;
@@ -105,6 +117,9 @@ export interface FlowRow {
 
 export interface FlowDetail {
   readonly summary: FlowSummary;
+  readonly hosts: Hosts;
+  /** Among the displayed packets; 0 without telemetry. */
+  readonly paths: number;
   readonly delivery: string;
   readonly sequenceName: string;
   readonly verdict: string;
@@ -157,6 +172,9 @@ export interface PacketDetail {
   readonly marked: boolean;
   readonly isReference: boolean;
   readonly comments: readonly string[];
+  readonly journeys: Journey[];
+  /** What its segment routing header or address says the way should be. */
+  readonly intendedPath: string[];
   readonly tree: FieldNode[];
   readonly buffers: { readonly title: string; readonly base64: string }[];
   /** Where the packet stands in its flow; null if it is in none. */
@@ -194,6 +212,13 @@ export interface QueryResults {
   properties: Properties;
   statisticRows: Page<StatisticRow>;
   graphTracks: Track[];
+  hops: HopsDetail;
+  heatRows: Page<HeatCells>;
+  /** With its row in the heatmap; null if no displayed packet crossed it. */
+  port: { readonly summary: PortSummary; readonly row: number } | null;
+  portTracks: Track[];
+  portFlows: Page<PortFlow>;
+  paths: Page<PathSummary>;
 }
 
 export interface ActionResults {
@@ -214,6 +239,7 @@ export type ActionParams<Name extends ActionName> = z.output<(typeof ACTION_SCHE
 export type QueryName = keyof QueryResults;
 export type QueryInput<Name extends QueryName> = z.input<(typeof QUERY_SCHEMAS)[Name]>;
 export type QueryParams<Name extends QueryName> = z.output<(typeof QUERY_SCHEMAS)[Name]>;
+export type Queries = { [Name in QueryName]: (params: QueryParams<Name>) => QueryResults[Name] };
 export type OpenRequest = z.input<typeof OPEN_SCHEMA>;
 
 export type ThemeChoice = 'system' | 'light' | 'dark';
@@ -222,6 +248,10 @@ export interface Sample {
   readonly file: string;
   readonly title: string;
   readonly story: string;
+  /** What it needs in order to open decoded, as `-o` and `-d` take them, and a names file beside it. */
+  readonly settings?: readonly string[];
+  readonly decodeAs?: readonly string[];
+  readonly names?: string;
 }
 
 export interface SavedFilter {
@@ -243,6 +273,12 @@ export interface AppState {
   readonly version: string;
   readonly theme: ThemeChoice;
   readonly habits: Partial<Habits>;
+  readonly names: {
+    readonly file: string;
+    readonly hosts: number;
+    readonly nodes: number;
+    readonly interfaces: number;
+  } | null;
   readonly samples: readonly Sample[];
   readonly recent: readonly { readonly path: string; readonly name: string; readonly folder: string }[];
   /** Each opening gets a new id, so that a late request never reaches the wrong capture. */

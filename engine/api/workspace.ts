@@ -2,11 +2,14 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { ReadableStream } from 'node:stream/web';
 import type { Decoding } from '../decoding';
+import { namesToJson, parseNames, type NamesJson } from '../names/import';
+import { Names } from '../names/names';
 import { Session } from '../session/session';
 import { UsageError } from '../support/errors';
 import { configFolder, SAMPLES_FOLDER } from '../support/paths';
 import { VERSION } from '../support/version';
 import { HABITS_SCHEMA, Preferences } from './preferences';
+import { StoredNames } from './stored-names';
 import type { AppState, OpenRequest, Sample } from './types';
 import { Uploads } from './uploads';
 
@@ -15,6 +18,9 @@ interface Origin {
   readonly name: string;
   readonly kind: 'file' | 'sample' | 'upload' | 'pipe';
   readonly originId?: number;
+  /** A sample has its own, which leave the user's untouched: HPCC on UET's port would spoil every other capture. */
+  readonly decoding?: Decoding;
+  readonly names?: NamesJson;
 }
 
 interface Current extends Origin {
@@ -26,6 +32,19 @@ interface Current extends Origin {
 const nameOfSet = (first: string, count: number): string =>
   count === 1 ? first : `${first} and ${count - 1} more`;
 
+function originOf({ file, settings, decodeAs, names }: Sample): Origin {
+  return {
+    paths: [join(SAMPLES_FOLDER, file)],
+    name: file,
+    kind: 'sample',
+    decoding: { settings, decodeAs },
+    names:
+      names === undefined
+        ? undefined
+        : namesToJson(parseNames(readFileSync(join(SAMPLES_FOLDER, names)), names)),
+  };
+}
+
 /** The app's one open capture. It reads only files that the user chose: the page can never name a new path. */
 export class Workspace {
   readonly preferences: Preferences;
@@ -33,6 +52,7 @@ export class Workspace {
   private readonly samples = JSON.parse(
     readFileSync(join(SAMPLES_FOLDER, 'catalogue.json'), 'utf8'),
   ) as Sample[];
+  private readonly names: StoredNames;
   private current?: Current;
   private lastId = 0;
   private arriving = { name: '', paths: [] as string[] };
@@ -44,15 +64,25 @@ export class Workspace {
     private readonly folder = configFolder(),
   ) {
     this.preferences = new Preferences(folder);
+    this.names = new StoredNames(folder);
   }
 
   state(): AppState {
     const stored = this.preferences.read();
+    const { file, hosts, nodes, interfaces } = this.names.read();
     const { current } = this;
     return {
       version: VERSION,
       theme: stored.theme,
       habits: HABITS_SCHEMA.parse(stored),
+      names: file
+        ? {
+            file,
+            hosts: Object.keys(hosts).length,
+            nodes: Object.keys(nodes).length,
+            interfaces: Object.keys(interfaces).length,
+          }
+        : null,
       samples: this.samples,
       recent: stored.recent.map((path) => ({ path, name: basename(path), folder: dirname(path) })),
       capture: current
@@ -64,7 +94,7 @@ export class Workspace {
             canFollow: current.kind === 'file' && current.paths.length === 1,
           }
         : null,
-      notice: this.preferences.notice,
+      notice: this.preferences.notice ?? this.names.notice,
     };
   }
 
@@ -91,12 +121,8 @@ export class Workspace {
   }
 
   async openKnown(request: OpenRequest): Promise<void> {
-    if ('sample' in request && this.samples.some(({ file }) => file === request.sample))
-      return this.open({
-        paths: [join(SAMPLES_FOLDER, request.sample)],
-        name: request.sample,
-        kind: 'sample',
-      });
+    const sample = this.samples.find(({ file }) => 'sample' in request && file === request.sample);
+    if (sample) return this.open(originOf(sample));
     if ('recent' in request && this.preferences.read().recent.includes(request.recent))
       return this.openFiles([request.recent]);
     if ('again' in request && this.current) return this.reopen(this.current, request.follow);
@@ -129,12 +155,20 @@ export class Workspace {
       keyof typeof change,
       string[]
     >;
+    if (current.decoding) return this.reopen({ ...current, decoding: { ...current.decoding, ...change } });
     for (const key of ['settings', 'decodeAs'] as const) {
       if (!change[key]) continue;
       this.preferences.update({ [key]: [...kept[key], ...change[key]] });
       this.given = { ...this.given, [key]: [] };
     }
     await this.reopen(current);
+  }
+
+  /** Without a file, the names are forgotten. */
+  async importNames(file?: { name: string; bytes: Uint8Array }): Promise<void> {
+    const names = namesToJson(file ? parseNames(file.bytes, file.name) : new Names());
+    this.names.update({ file: file?.name ?? '', ...names });
+    await this.current?.session.call('useNames', names);
   }
 
   async close(): Promise<void> {
@@ -147,20 +181,22 @@ export class Workspace {
   }
 
   /** A file that cannot be opened leaves the open one as it is. */
-  private async open({ paths, name, kind, originId }: Origin, follow = false): Promise<void> {
+  private async open(origin: Origin, follow = false): Promise<void> {
     const id = ++this.lastId;
-    const { settings, decodeAs } = this.preferences.read();
+    const { paths, name, decoding } = origin;
+    const { settings, decodeAs } = decoding ?? this.preferences.read();
     const session = await Session.open({
       paths,
       name,
       follow,
-      given: this.given,
+      given: decoding ? { plugins: this.given.plugins } : this.given,
       stored: { settings, decodeAs },
+      names: origin.names ?? this.names.read(),
       configFolder: this.folder,
     });
     // Of two files opened in quick succession the later wins, whichever is ready first.
     if (id < (this.current?.id ?? 0)) await session.close();
-    else await this.replace({ id, originId: originId ?? id, paths, name, kind, session });
+    else await this.replace({ ...origin, id, originId: origin.originId ?? id, session });
   }
 
   private async replace(next: Current | undefined): Promise<void> {

@@ -2,6 +2,7 @@
 import { printedValue } from '../../dissectors/core/node';
 import { escapeControls } from '../../display/escape';
 import { ListField, type TimeFormat } from '../../display/packet-list';
+import type { Names } from '../names/names';
 import { FieldReader, type FieldOccurrence } from '../packets/field-reader';
 import type { PacketRow } from '../packets/inspector';
 import type { OpenCapture } from './open-capture';
@@ -11,9 +12,9 @@ import { timeCell, timeKey } from './time-column';
 /** No column is wider than this, and a payload field could be a megabyte. */
 const MAX_CELL_CHARACTERS = 1000;
 
-const FROM_ROW = new Map<string, (row: PacketRow) => string>([
-  [ListField.source, (row) => row.source],
-  [ListField.destination, (row) => row.destination],
+const FROM_ROW = new Map<string, (row: PacketRow, names: Names) => string>([
+  [ListField.source, (row, names) => names.host(row.source)],
+  [ListField.destination, (row, names) => names.host(row.destination)],
   [ListField.protocol, (row) => row.protocol],
   [ListField.info, (row) => row.info],
 ]);
@@ -40,7 +41,9 @@ export function cellReader(
     const textOf = (field: string): string =>
       field === ListField.time
         ? timeCell(open, row.frame, time)
-        : (FROM_ROW.get(field)?.(row) ?? occurrences[toRead.indexOf(field)]?.map(shownValue).join(',') ?? '');
+        : (FROM_ROW.get(field)?.(row, open.capture.names) ??
+          occurrences[toRead.indexOf(field)]?.map(shownValue).join(',') ??
+          '');
     return fields.map((field) => escapeControls(textOf(field).slice(0, MAX_CELL_CHARACTERS)));
   };
 }

@@ -1,6 +1,7 @@
 import { ListField } from '../../display/packet-list';
-import type { ActionName, ActionParams, ActionResults, FrameChoice } from '../api/types';
+import type { ActionName, ActionParams, ActionResults, FrameChoice, Queries } from '../api/types';
 import { compileFilter } from '../filter';
+import { namesFromJson, type NamesJson } from '../names/import';
 import { graphTrack, type GraphSamples } from '../plots/graphs';
 import type { ReportFormat } from '../report/formats';
 import { reportPieces } from '../report/report';
@@ -13,7 +14,7 @@ import { findSteps } from './find';
 import { graphSteps } from './graph-scan';
 import type { OpenCapture } from './open-capture';
 import { pageOf } from './page';
-import { createQueries, type Queries } from './queries';
+import { createQueries } from './queries';
 import { sortedRows, tallySteps, type StatisticRow, type StatisticTable } from './statistic-tables';
 import type { Steps } from './tasks';
 
@@ -28,6 +29,7 @@ interface HostCommands {
   startExport(params: { frames: FrameChoice; format: 'pcap' | 'pcapng' }): number;
   continueExport(params: { ticket: number }): Promise<Uint8Array>;
   checkDecoding: AppDecoding['check'];
+  useNames(names: NamesJson): null;
   isFollowing(params: object): boolean;
   stopFollowing(params: object): null;
 }
@@ -113,6 +115,10 @@ export function createCommands(open: OpenCapture): Commands {
       return lastExport.writer.nextPiece();
     },
     checkDecoding: (change) => open.decoding.check(change),
+    useNames(names) {
+      capture.names = namesFromJson(names);
+      return done(display.noteAnnotations());
+    },
     isFollowing: () => open.isFollowing,
     stopFollowing: () => done(open.stopFollowing()),
   };

@@ -14,9 +14,9 @@ export interface FrameList {
 export type Sort = DisplayStatus['sort'];
 export const FILE_ORDER: Sort = { field: ListField.number, descending: false };
 
-/** Fields whose values the user's marks, references and comments change. */
+/** Fields whose values the user's marks, references, comments and names change. */
 const ANNOTATED =
-  /^(frame\.(marked|ref_time|comment|time_relative)|pkt_comment|_ws\.(col\.(cls_)?time|expert.*))$/i;
+  /^(frame\.(marked|ref_time|comment|time_relative)|pkt_comment|hop\.\w+_name|_ws\.(col\.(cls_)?time|expert.*))$/i;
 
 /** Which frames the display filter lets through. Every view reads them from here. */
 export class Display {

@@ -1,5 +1,5 @@
 import { windowAround } from '../../display/scale';
-import type { EpisodeRow, FlowDetail, FlowRow, MessageRow, QueryParams } from '../api/types';
+import type { EpisodeRow, FlowDetail, FlowRow, Hosts, MessageRow, QueryParams } from '../api/types';
 import { episodesOf, episodeSpan, recoveringSpans, summariseEpisode } from '../figures/episodes';
 import type { Figures } from '../figures/figures';
 import { summariseFlow, worstFirst } from '../figures/flows';
@@ -8,6 +8,7 @@ import type { FlowSummary } from '../figures/types';
 import type { Flow } from '../flows/flow';
 import { flowFacts, vantageFact } from '../prose/facts';
 import { describeDelivery, flowVerdict } from '../prose/verdict';
+import { hasTelemetry, hopFiguresOf } from '../telemetry';
 import type { Display } from './display';
 import { compareCells } from './sorting';
 
@@ -37,10 +38,17 @@ export function displayedEpisodes(figures: Figures, flow: Flow): number[] {
     );
 }
 
+const hostsOf = ({ capture: { names } }: Figures, { src, dst }: FlowSummary): Hosts => ({
+  src: names.host(src),
+  dst: names.host(dst),
+});
+
 export function flowRow(figures: Figures, flow: Flow): FlowRow {
   const { startNs, endNs } = flow;
+  const summary = summariseFlow(figures, flow);
   return {
-    summary: summariseFlow(figures, flow),
+    summary,
+    hosts: hostsOf(figures, summary),
     ends: flow.delivery.transport.describeEnds(flow),
     life: startNs <= endNs ? { startNs, endNs } : null,
     recovering: recoveringSpans(figures.model, flow, (endNs - startNs) / BAR_SEGMENTS),
@@ -52,6 +60,8 @@ export function flowDetail({ whole: figures, shown }: Display, flow: Flow): Flow
   const { delivery } = flow;
   return {
     summary,
+    hosts: hostsOf(figures, summary),
+    paths: hasTelemetry(figures.capture) ? hopFiguresOf(shown).paths(flow).length : 0,
     delivery: describeDelivery(flow),
     sequenceName: delivery.transport.sequenceName,
     verdict: flowVerdict(figures, flow, summary),

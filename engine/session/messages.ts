@@ -1,4 +1,5 @@
 /** What passes between a session and its worker thread. */
+import type { NamesJson } from '../names/import';
 import type { Decoding } from '../decoding';
 import type { Commands } from './commands';
 
@@ -10,6 +11,7 @@ export interface WorkerInput {
   readonly given: Decoding;
   /** From the preferences. What no longer applies, as after a plugin is removed, is passed over. */
   readonly stored: Decoding;
+  readonly names: NamesJson;
   readonly configFolder: string;
 }
 

@@ -1,6 +1,7 @@
 import type { FieldInfo } from '../../dissectors/core/field';
 import type { TaskName } from '../api/types';
 import { Capture } from '../index/capture';
+import { namesFromJson } from '../names/import';
 import { fieldCatalogue } from '../packets/catalogue';
 import { Inspector } from '../packets/inspector';
 import { reasonOf } from '../support/errors';
@@ -26,10 +27,11 @@ export class OpenCapture {
   /** Also while a burst of new packets is being read. */
   isFollowing: boolean;
 
-  constructor({ paths, name, follow, given, stored, configFolder }: WorkerInput) {
+  constructor({ paths, name, follow, given, stored, names, configFolder }: WorkerInput) {
     this.decoding = new AppDecoding(given, stored);
     const { registry } = this.decoding;
     this.capture = Capture.open(paths, { registry, follow }, name);
+    this.capture.names = namesFromJson(names);
     this.isFollowing = follow;
     this.catalogue = fieldCatalogue(registry.protocols);
     this.inspector = new Inspector(this.capture);

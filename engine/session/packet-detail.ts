@@ -1,4 +1,4 @@
-import { labelOf, printedValue, withoutHidden, type TreeNode } from '../../dissectors/core/node';
+import { forEachNode, labelOf, printedValue, withoutHidden, type TreeNode } from '../../dissectors/core/node';
 import { escapeControls } from '../../display/escape';
 import type { FieldNode, PacketDetail } from '../api/types';
 import type { Figures } from '../figures/figures';
@@ -7,6 +7,7 @@ import { lowerBound } from '../figures/timeline';
 import { filterFor } from '../filter';
 import { Flag, Kind, kindOf } from '../flows/events';
 import { episodesOfFrame } from '../packets/analysis-nodes';
+import { hasTelemetry, journeyOf } from '../telemetry';
 import { isNumericField } from './field-names';
 import { displayedEpisodes } from './flow-queries';
 import { commentsOf } from './list-queries';
@@ -54,6 +55,12 @@ function placeOf(figures: Figures, frame: number): PacketDetail['place'] {
   };
 }
 
+function intendedPathIn(tree: readonly TreeNode[]): string[] {
+  const segments: string[] = [];
+  forEachNode(tree, (node) => node.field.name === 'srv6.path.segment' && segments.push(printedValue(node)));
+  return segments;
+}
+
 export function packetDetail(open: OpenCapture, frame: number): PacketDetail {
   const { annotations, frames } = open.capture;
   const { tree, buffers } = open.inspector.dissect(open.display.whole, frame, open.display.before(frame));
@@ -64,6 +71,8 @@ export function packetDetail(open: OpenCapture, frame: number): PacketDetail {
     marked: annotations.marked.has(frame),
     isReference: annotations.timeReferences.has(frame),
     comments: commentsOf(open, frame),
+    journeys: hasTelemetry(open.capture) ? journeyOf(open.display.whole, frame) : [],
+    intendedPath: intendedPathIn(tree),
     tree: withoutHidden(tree).map(toFieldNode),
     buffers: buffers.map(({ title, bytes }) => ({ title, base64: Buffer.from(bytes).toString('base64') })),
     place: placeOf(open.display.shown, frame),

@@ -1,5 +1,5 @@
 import { windowAround } from '../../display/scale';
-import type { CaptureStatus, QueryName, QueryParams, QueryResults } from '../api/types';
+import type { CaptureStatus, Queries } from '../api/types';
 import { summariseCapture } from '../figures/capture';
 import { summariseEntropy } from '../figures/entropy';
 import { messagesOf } from '../figures/messages';
@@ -8,16 +8,16 @@ import type { Flow } from '../flows/flow';
 import { Ladder } from '../plots/ladder';
 import { captureTracks, flowTracks } from '../plots/tracks';
 import { captureFacts } from '../prose/facts';
+import { hasTelemetry } from '../telemetry';
 import { checkFieldName } from './field-names';
 import { displayedEpisodes, episodeRow, flowDetail, flowRow, messageRow, sortFlows } from './flow-queries';
 import { chosenFrames } from './frame-choice';
+import { hopQueries } from './hop-queries';
 import { listRows, neighbourOf, rowsAsText } from './list-queries';
 import type { OpenCapture } from './open-capture';
 import { packetDetail } from './packet-detail';
 import { pageOf } from './page';
 import { propertiesOf } from './properties';
-
-export type Queries = { [Name in QueryName]: (params: QueryParams<Name>) => QueryResults[Name] };
 
 /** A capture that is followed has its statistics counted again after this much growth. */
 const RECOUNT_GROWTH = 1.02;
@@ -30,6 +30,7 @@ function statusOf({ capture, display, listing, tasks, problems, isFollowing }: O
     phase,
     revision: `${display.revision}-${listing.edition}-${tasks.finished}`,
     isFollowing,
+    hasTelemetry: hasTelemetry(capture),
     bytesRead,
     summary,
     facts: captureFacts(summary),
@@ -57,6 +58,7 @@ export function createQueries(open: OpenCapture): Omit<Queries, 'statisticRows' 
     new Ladder(display.shown, flowOf(params), params.folded);
 
   return {
+    ...hopQueries(display, flowOf),
     status: () => statusOf(open),
     captureTracks: (view) => captureTracks(display.shown, view),
     flows(params) {

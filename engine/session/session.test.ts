@@ -33,6 +33,7 @@ function session(path = INCAST, input = {}) {
     follow: false,
     given: {},
     stored: {},
+    names: {},
     configFolder: folder.path,
     ...input,
   });

@@ -50,6 +50,7 @@ const NAMED = {
   exportReport: native(file('Export Report', exportWhatIsShown, 'Mod+e')),
   exportPackets: file('Export Packets…', dialog('exportPackets'), 'Mod+Shift+e'),
   decodeAs: file('Decode As…', dialog('decodeAs'), 'Mod+Shift+u'),
+  names: file('Names…', dialog('names')),
   settings: file('Settings…', dialog('settings'), 'Mod+Shift+p'),
 
   filter: filter('Edit the Filter', focusFilterBar, 'Mod+/', '/'),
@@ -63,7 +64,8 @@ const NAMED = {
   overview: go('Overview', screen('overview'), '1'),
   flows: go('Flows', screen('flows'), '2'),
   packets: go('Packets', screen('packets'), '3'),
-  statistics: go('Statistics', screen('statistics'), '4'),
+  hops: go('Hops', screen('hops'), '4'),
+  statistics: go('Statistics', screen('statistics'), '5'),
   back: go('Back', goBack, 'Alt+ArrowLeft'),
   forward: go('Forward', goForward, 'Alt+ArrowRight'),
   goTo: go('Go to Packet…', dialog('goTo'), 'Mod+g'),
@@ -85,7 +87,7 @@ const NAMED = {
   unsetReferences: packet('Unset All Time References', () =>
     annotate({ frames: { kind: 'all' }, isReference: false }),
   ),
-  comment: packet('Comment…', () => withSelectedPacket(dialog('comment')), 'Mod+Alt+c'),
+  comment: packet('Comment…', () => withSelectedPacket(() => openDialog('comment')), 'Mod+Alt+c'),
   copyRows: packet('Copy Rows as Text', () => copyRows('text')),
   copyCsv: packet('Copy Rows as CSV', () => copyRows('csv')),
   applyAsColumn: packet('Apply as Column', () => withSelectedField(applyAsColumn), 'Mod+Shift+i'),

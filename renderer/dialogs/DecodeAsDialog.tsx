@@ -1,9 +1,10 @@
 import { useState, type ReactNode } from 'react';
 import type { DecodingOptions, PacketDetail } from '../../engine/api/types';
-import { post } from '../api/client';
-import { useQuery } from '../api/use-query';
+import { post } from '../requests/client';
+import { useQuery } from '../requests/use-query';
 import { indexFields } from '../packets/field-index';
 import { useSelectedPacket } from '../packets/use-selected-packet';
+import { useDecodingNote } from '../state/decoding';
 import { adoptState } from '../state/workspace';
 import { Select } from '../widgets/Select';
 import { TextInput } from '../widgets/TextInput';
@@ -58,6 +59,8 @@ function DecodeAsForm({
     return isCovered || (suggested.keys === '' && inForce.length > 0) ? inForce : [...inForce, suggested];
   });
 
+  const note = useDecodingNote();
+
   async function run(): Promise<void> {
     const chosen = rules.filter(({ protocol }) => protocol !== UNCHANGED);
     adoptState(
@@ -76,12 +79,7 @@ function DecodeAsForm({
   });
 
   return (
-    <FormDialog
-      title="Decode As"
-      width={620}
-      note="Rules are remembered for every capture. Saving reads this one again."
-      submit={{ label: 'Save', run }}
-    >
+    <FormDialog title="Decode As" width={620} note={note} submit={{ label: 'Save', run }}>
       <ListEditor
         noun="rule"
         items={rules}

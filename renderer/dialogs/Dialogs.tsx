@@ -9,6 +9,7 @@ import { CommentDialog } from './CommentDialog';
 import { DecodeAsDialog } from './DecodeAsDialog';
 import { ExportPacketsDialog } from './ExportPacketsDialog';
 import { GoToDialog } from './GoToDialog';
+import { NamesDialog } from './NamesDialog';
 import { SavedFiltersDialog } from './SavedFiltersDialog';
 import { SettingsDialog } from './SettingsDialog';
 
@@ -22,6 +23,7 @@ const DIALOGS: Readonly<Record<DialogName, ReactNode>> = {
   savedFilters: <SavedFiltersDialog />,
   saveFilter: <SavedFiltersDialog addsDraft />,
   decodeAs: <DecodeAsDialog />,
+  names: <NamesDialog />,
   settings: <SettingsDialog />,
   exportPackets: <ExportPacketsDialog />,
 };

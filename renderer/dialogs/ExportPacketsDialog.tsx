@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { plural } from '../../display/units';
 import type { FrameChoice } from '../../engine/api/types';
-import { useQuery } from '../api/use-query';
+import { useQuery } from '../requests/use-query';
 import { selectedFrames } from '../packets/packet-actions';
 import { useSelectedPacket } from '../packets/use-selected-packet';
 import { exportPackets } from '../state/export';

@@ -2,7 +2,7 @@ import './dialogs.css';
 import { TriangleAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Button, Dialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
-import { messageOf } from '../api/client';
+import { messageOf } from '../requests/client';
 import { closeDialog } from '../state/dialogs';
 
 interface Props {

@@ -1,9 +1,9 @@
 import { RotateCcw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { DecodingOptions } from '../../engine/api/types';
-import { post } from '../api/client';
-import { useQuery } from '../api/use-query';
-import { adoptState } from '../state/workspace';
+import { useQuery } from '../requests/use-query';
+import { changeSettings, useDecodingNote } from '../state/decoding';
+import { useDialog } from '../state/dialogs';
 import { IconButton } from '../widgets/IconButton';
 import { Select } from '../widgets/Select';
 import { TextInput } from '../widgets/TextInput';
@@ -35,34 +35,21 @@ function SettingInput({
   return <TextInput label={name} title={expects} placeholder="None" value={value} onChange={onChange} />;
 }
 
-function SettingsForm({
-  options: { settings, plugins, pluginFolder },
-}: {
-  readonly options: DecodingOptions;
-}): ReactNode {
+function SettingsForm({ options }: { readonly options: DecodingOptions }): ReactNode {
+  const { settings, plugins, pluginFolder } = options;
   const [edits, setEdits] = useState<ReadonlyMap<string, string>>(new Map());
-  const [search, setSearch] = useState('');
+  const [search, setSearch] = useState(useDialog.getState().subject);
   const valueOf = ({ name, value }: Setting): string => edits.get(name) ?? value;
   const edit = ({ name }: Setting, value: string): void => setEdits(new Map(edits).set(name, value));
 
-  async function run(): Promise<void> {
-    const changed = settings.filter((setting) => valueOf(setting) !== setting.fallback);
-    if (edits.size > 0)
-      adoptState(
-        await post('decoding', { settings: changed.map((setting) => `${setting.name}:${valueOf(setting)}`) }),
-      );
-  }
+  const note = useDecodingNote();
+  const run = (): Promise<void> | void => (edits.size > 0 ? changeSettings(options, edits) : undefined);
 
   const shown = settings.filter(({ name, description, group }) =>
     `${name} ${description} ${group}`.toLowerCase().includes(search.trim().toLowerCase()),
   );
   return (
-    <FormDialog
-      title="Settings"
-      width={740}
-      note="They are remembered for every capture. Saving reads this one again."
-      submit={{ label: 'Save', run }}
-    >
+    <FormDialog title="Settings" width={740} note={note} submit={{ label: 'Save', run }}>
       <TextInput
         label="Search the settings"
         placeholder="Search"

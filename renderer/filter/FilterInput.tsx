@@ -2,7 +2,7 @@ import './filter.css';
 import type { EditorView } from '@codemirror/view';
 import { useEffect, useEffectEvent, useId, useRef, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { useQuery } from '../api/use-query';
+import { useQuery } from '../requests/use-query';
 import { createEditor, setText, underline } from './editor';
 
 interface Props {

@@ -16,8 +16,8 @@ export function FlowHeader({ detail }: { readonly detail: FlowDetail }): ReactNo
         <Button className="button quiet" onPress={() => goTo({ screen: 'flows' })}>
           <ChevronLeft size={14} /> Flows
         </Button>
-        <h1>
-          {summary.src} → {summary.dst}
+        <h1 title={`${summary.src} → ${summary.dst}`}>
+          {detail.hosts.src} → {detail.hosts.dst}
         </h1>
         <span className="hint" title={vantage.detail}>
           Flow {summary.id} · {delivery}

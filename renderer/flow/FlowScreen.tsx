@@ -3,7 +3,7 @@ import { ArrowRight } from 'lucide-react';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import { Button } from 'react-aria-components';
 import type { FlowDetail } from '../../engine/api/types';
-import { useQuery } from '../api/use-query';
+import { useQuery } from '../requests/use-query';
 import { PacketPanes } from '../packets/PacketPanes';
 import { useSelectedPacket } from '../packets/use-selected-packet';
 import { TrackStack } from '../plots/TrackStack';
@@ -32,7 +32,13 @@ function FlowBody({ detail }: { readonly detail: FlowDetail }): ReactNode {
 
   return (
     <Split name="flow" orientation="horizontal" sizes={['64%']}>
-      <TrackStack of={{ flow, order }} axis={axis} selected={own} onPick={selectFrame} />
+      <TrackStack
+        of={{ query: 'flowTracks', flow, order }}
+        whole="Whole flow"
+        axis={axis}
+        selected={own}
+        onPick={selectFrame}
+      />
       <Split name="flow-side" orientation="vertical" sizes={['38%']}>
         <FlowTabs detail={detail} selected={selected} />
         <PacketPanes

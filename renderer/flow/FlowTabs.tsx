@@ -14,6 +14,7 @@ import { EpisodeList } from './EpisodeList';
 import { stepEpisode } from './episodes';
 import { Ladder } from './Ladder';
 import { MessageList } from './MessageList';
+import { PathList } from './PathList';
 
 /** These hold from flow to flow. */
 export const useFlowOptions = create(() => ({
@@ -75,7 +76,7 @@ export function FlowTabs({ detail, selected }: Props): ReactNode {
       ),
       panel: (
         <Ladder
-          summary={summary}
+          summary={{ ...summary, ...detail.hosts }}
           selected={selected}
           folded={folded}
           onUnfold={() => useFlowOptions.setState({ folded: false })}
@@ -100,6 +101,12 @@ export function FlowTabs({ detail, selected }: Props): ReactNode {
         />
       ),
       panel: <EntropyList flow={flow} order={order} />,
+    },
+    detail.paths > 0 && {
+      key: 'paths',
+      title: 'Paths',
+      count: detail.paths,
+      panel: <PathList flow={flow} />,
     },
   ].filter((each) => each !== false);
   const shown = tabs.find(({ key }) => key === tab) ?? tabs[0];

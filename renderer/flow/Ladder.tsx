@@ -1,7 +1,7 @@
 import type { CSSProperties, ReactNode } from 'react';
 import { formatInstant, NOT_KNOWN } from '../../display/units';
 import type { FlowSummary, Rung } from '../../engine/api/types';
-import { useQuery } from '../api/use-query';
+import { useQuery } from '../requests/use-query';
 import { NoMatches } from '../filter/NoMatches';
 import type { Column } from '../lists/columns';
 import { Grid } from '../lists/Grid';

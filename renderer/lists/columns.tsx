@@ -1,5 +1,5 @@
-import type { ReactNode } from 'react';
-import { formatCell, NOT_KNOWN, type Unit } from '../../display/units';
+import type { CSSProperties, ReactNode } from 'react';
+import { formatCell, formatPercent, NOT_KNOWN, type Unit } from '../../display/units';
 import type { Series } from '../../display/palette';
 
 export interface Column<Row> {
@@ -27,3 +27,9 @@ export function amountCell(value: number | null, unit: Unit = 'count', series?: 
   const colour = value === 0 ? 'muted' : series;
   return <span style={colour && { color: `var(--${colour})` }}>{formatCell(value, unit)}</span>;
 }
+
+export const shareCell = (percent: number): ReactNode => (
+  <span className="share" style={{ '--share': `${percent}%` } as CSSProperties}>
+    {formatPercent(percent)}
+  </span>
+);

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { Page, QueryInput, QueryName, QueryResults } from '../../engine/api/types';
-import { useQuery } from '../api/use-query';
+import { useQuery } from '../requests/use-query';
 import { ask } from '../state/workspace';
 import { useRowWindow, type RowScroller } from './use-row-window';
 

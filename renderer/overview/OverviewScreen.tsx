@@ -1,20 +1,13 @@
 import './overview.css';
 import type { ReactNode } from 'react';
-import { showProblem } from '../state/messages';
+import { openPacket } from '../packets/packet-actions';
 import { TrackStack } from '../plots/TrackStack';
 import { useTimeAxis } from '../plots/use-time-axis';
-import { goTo, showPacketInFlow } from '../state/view';
-import { ask, useStatus } from '../state/workspace';
+import { isIndexing, useStatus } from '../state/workspace';
 import { Split } from '../widgets/Split';
 import { FlowTable } from './FlowTable';
+import { HopVerdict } from './HopVerdict';
 import { TrustStrip } from './TrustStrip';
-
-function openPacket(frame: number): void {
-  ask('packet', { frame }).then(({ place, timeNs }) => {
-    if (place) showPacketInFlow(frame, place.flow, timeNs);
-    else goTo({ screen: 'packets', frame });
-  }, showProblem);
-}
 
 export function OverviewScreen(): ReactNode {
   const status = useStatus();
@@ -23,11 +16,12 @@ export function OverviewScreen(): ReactNode {
   return (
     <>
       <TrustStrip status={status} />
+      {status.hasTelemetry && !isIndexing(status) && <HopVerdict />}
       {status.summary.duration_ns === null ? (
         table
       ) : (
         <Split name="overview" orientation="vertical" sizes={['322px']}>
-          <TrackStack axis={axis} onPick={openPacket} />
+          <TrackStack of={{ query: 'captureTracks' }} axis={axis} onPick={openPacket} />
           {table}
         </Split>
       )}

@@ -31,7 +31,7 @@ function address(title: string, key: 'src' | 'dst'): Column<FlowRow> {
     width: 112,
     grows: 2,
     sortKey: key,
-    cell: ({ summary }) => <span title={summary[key]}>{summary[key]}</span>,
+    cell: ({ summary, hosts }) => <span title={summary[key]}>{hosts[key]}</span>,
   };
 }
 

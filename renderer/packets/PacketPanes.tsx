@@ -1,7 +1,10 @@
 import './packets.css';
 import { useMemo, type ReactNode } from 'react';
 import { formatInstant } from '../../display/units';
+import { useJourneyShown } from '../hops/journey-state';
+import { hasJourney, JourneyView } from '../hops/JourneyView';
 import { openDialog } from '../state/dialogs';
+import { Choice } from '../widgets/Choice';
 import { openContextMenu } from '../widgets/ContextMenu';
 import { Pending, Placeholder } from '../widgets/Placeholder';
 import { Split } from '../widgets/Split';
@@ -29,8 +32,10 @@ export function PacketPanes({
   children,
 }: Props): ReactNode {
   const fields = useMemo(() => indexFields(packet?.tree ?? []), [packet]);
+  const { isShown } = useJourneyShown();
   if (frame === null) return <Placeholder title="No packet is selected">{hint}</Placeholder>;
   if (!packet) return <Pending error={error} />;
+  const journey = isShown && hasJourney(packet) && <JourneyView packet={packet} />;
   return (
     <section className="packet" aria-label="Selected packet">
       <div className="toolbar">
@@ -45,6 +50,14 @@ export function PacketPanes({
             .filter(Boolean)
             .join(' · ')}
         </span>
+        {hasJourney(packet) && (
+          <Choice
+            label="View of the packet"
+            options={{ journey: 'Journey', wire: isStacked ? 'Fields' : 'Bytes' }}
+            value={isShown ? 'journey' : 'wire'}
+            onChange={(view) => useJourneyShown.setState({ isShown: view === 'journey' })}
+          />
+        )}
         {children}
       </div>
       {packet.comments.length > 0 && (
@@ -57,18 +70,22 @@ export function PacketPanes({
           {packet.comments.join('\n')}
         </button>
       )}
-      <Split
-        name={isStacked ? 'packet-stacked' : 'packet'}
-        orientation={isStacked ? 'vertical' : 'horizontal'}
-        sizes={isStacked ? ['68%'] : ['56%']}
-      >
-        <FieldTree
-          fields={fields}
-          analysisFirst={isStacked}
-          onMenu={(field, at) => openContextMenu(at, fieldMenu(field, packet))}
-        />
-        <BytesView buffers={packet.buffers} fields={fields} />
-      </Split>
+      {journey && isStacked ? (
+        journey
+      ) : (
+        <Split
+          name={isStacked ? 'packet-stacked' : 'packet'}
+          orientation={isStacked ? 'vertical' : 'horizontal'}
+          sizes={isStacked ? ['68%'] : ['56%']}
+        >
+          <FieldTree
+            fields={fields}
+            analysisFirst={isStacked}
+            onMenu={(field, at) => openContextMenu(at, fieldMenu(field, packet))}
+          />
+          {journey || <BytesView buffers={packet.buffers} fields={fields} />}
+        </Split>
+      )}
     </section>
   );
 }

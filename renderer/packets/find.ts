@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { ActionParams, Found } from '../../engine/api/types';
-import { messageOf } from '../api/client';
+import { messageOf } from '../requests/client';
 import { goTo, useView } from '../state/view';
 import { act, ask } from '../state/workspace';
 import { fieldAt, indexFields } from './field-index';

@@ -6,7 +6,7 @@ import type { RowRange } from '../lists/Grid';
 import { copyText } from '../state/clipboard';
 import { habit } from '../state/habits';
 import { showNews, showProblem } from '../state/messages';
-import { goTo, selectFrame, useView } from '../state/view';
+import { goTo, selectFrame, showPacketInFlow, useView } from '../state/view';
 import { act, ask } from '../state/workspace';
 
 /** Several rows, chosen with Shift. The selected packet is at one end. */
@@ -91,4 +91,12 @@ export function copyRows(format: 'text' | 'csv'): void {
     };
     return copyText(ask('rowsAsText', { ...rows, ...cells, format }).then(({ text }) => text));
   });
+}
+
+/** Shows a packet in its flow or, if it is in none, in the list. */
+export function openPacket(frame: number): void {
+  ask('packet', { frame }).then(({ place, timeNs }) => {
+    if (place) showPacketInFlow(frame, place.flow, timeNs);
+    else goTo({ screen: 'packets', frame });
+  }, showProblem);
 }

@@ -1,5 +1,5 @@
 import type { PacketDetail } from '../../engine/api/types';
-import { useQuery } from '../api/use-query';
+import { useQuery } from '../requests/use-query';
 import { useView } from '../state/view';
 
 export interface SelectedPacket {

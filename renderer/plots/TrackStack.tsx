@@ -6,7 +6,7 @@ import { plotWidth, TimeScale } from '../../display/scale';
 import type { Surface } from '../../display/surface';
 import { formatDuration } from '../../display/units';
 import type { EntropyOrder, PacketDetail } from '../../engine/api/types';
-import { useQuery } from '../api/use-query';
+import { useQuery } from '../requests/use-query';
 import { useSize } from '../widgets/hooks';
 import { IconButton } from '../widgets/IconButton';
 import { useKeys } from '../widgets/keys';
@@ -21,28 +21,38 @@ import { spanOf } from './viewport';
 const KEY_ZOOM = 1.5;
 const BUTTON_ZOOM = 2;
 const KEY_PAN_SHARE = 0.15;
+/** Below this, the whole hint does not fit in the toolbar. */
+const NARROW_PIXELS = 580;
+
+type TrackSource =
+  | { readonly query: 'captureTracks' | 'graphTracks' }
+  | { readonly query: 'flowTracks'; readonly flow: number; readonly order: EntropyOrder }
+  | { readonly query: 'portTracks'; readonly port: number };
 
 interface Props {
-  /** Without it, the whole capture is plotted. */
-  readonly of?: { readonly flow: number; readonly order: EntropyOrder } | 'graphs';
+  readonly of: TrackSource;
+  /** What the toolbar calls the whole time axis. */
+  readonly whole?: string;
   readonly axis: TimeAxis;
   readonly selected?: PacketDetail;
   readonly onPick: (frame: number) => void;
 }
 
 /** Plots on one time axis, with one cursor. */
-export function TrackStack({ of, axis, selected, onPick }: Props): ReactNode {
+export function TrackStack({
+  of: { query, ...of },
+  whole = 'Whole capture',
+  axis,
+  selected,
+  onPick,
+}: Props): ReactNode {
   const [element, setElement] = useState<HTMLElement | null>(null);
   const [scrolling, setScrolling] = useState<HTMLElement | null>(null);
   const { width, height } = useSize(scrolling);
   const { startNs, endNs } = axis.window;
   const scale = useMemo(() => new TimeScale({ startNs, endNs }, width), [startNs, endNs, width]);
-  const flow = of === 'graphs' ? undefined : of;
-  const view = { startNs, endNs, pixels: plotWidth(width), ...flow };
-  const { data: tracks, error } = useQuery(
-    flow ? 'flowTracks' : of ? 'graphTracks' : 'captureTracks',
-    width > 0 ? view : null,
-  );
+  const view = { startNs, endNs, pixels: plotWidth(width), ...of };
+  const { data: tracks, error } = useQuery(query, width > 0 ? view : null);
   const [pointer, gestures] = useGestures({ element, tracks: tracks ?? [], scale, axis, onPick });
   const paintAxis = useCallback((surface: Surface) => paintTimeAxis(surface, scale), [scale]);
 
@@ -60,15 +70,13 @@ export function TrackStack({ of, axis, selected, onPick }: Props): ReactNode {
     <div className="plots">
       <div className="toolbar">
         <span role="status" aria-label="Time window">
-          <strong>
-            {axis.isZoomed
-              ? `${formatDuration(spanOf(axis.window))} in view`
-              : flow
-                ? 'Whole flow'
-                : 'Whole capture'}
-          </strong>
+          <strong>{axis.isZoomed ? `${formatDuration(spanOf(axis.window))} in view` : whole}</strong>
         </span>
-        <span className="hint">Drag to zoom, Shift-drag to pan, click a mark for its packet</span>
+        <span className="hint">
+          {width > NARROW_PIXELS
+            ? 'Drag to zoom, Shift-drag to pan, click a mark for its packet'
+            : 'Drag to zoom'}
+        </span>
         <IconButton icon={ZoomIn} label="Zoom in" shortcut="W" onPress={zoom(1 / BUTTON_ZOOM)} />
         <IconButton
           icon={ZoomOut}

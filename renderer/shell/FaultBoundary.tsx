@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react';
-import { messageOf } from '../api/client';
+import { messageOf } from '../requests/client';
 import { resetView } from '../state/view';
 import { Placeholder } from '../widgets/Placeholder';
 

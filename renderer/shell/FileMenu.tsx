@@ -26,6 +26,7 @@ export function FileMenu({ capture: { name, canFollow }, recent }: Props): React
     commandEntry('close'),
     { ...commandEntry('exportPackets'), startsGroup: true },
     commandEntry('decodeAs'),
+    commandEntry('names'),
     commandEntry('settings'),
     ...recent.map((file, index) => ({
       title: file.name,

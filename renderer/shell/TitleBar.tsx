@@ -32,6 +32,7 @@ function Navigation(): ReactNode {
         {link('flows', 'Flows')}
         {flow !== null && link('flow', `Flow ${flow}`)}
         {link('packets', 'Packets')}
+        {link('hops', 'Hops')}
         {link('statistics', 'Statistics')}
       </nav>
     </>

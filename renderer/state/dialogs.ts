@@ -11,9 +11,14 @@ export type DialogName =
   | 'saveFilter'
   | 'decodeAs'
   | 'settings'
+  | 'names'
   | 'exportPackets';
 
-export const useDialog = create<{ name: DialogName | null }>(() => ({ name: null }));
+/** `subject` is what the dialog starts on, such as a setting's name. */
+export const useDialog = create<{ name: DialogName | null; subject: string }>(() => ({
+  name: null,
+  subject: '',
+}));
 
-export const openDialog = (name: DialogName): void => useDialog.setState({ name });
+export const openDialog = (name: DialogName, subject = ''): void => useDialog.setState({ name, subject });
 export const closeDialog = (): void => useDialog.setState({ name: null });

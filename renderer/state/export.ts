@@ -1,5 +1,5 @@
 import type { FrameChoice, ReportFormat } from '../../engine/api/types';
-import { getPackets, getReport } from '../api/client';
+import { getPackets, getReport } from '../requests/client';
 import { showNews, showProblem } from './messages';
 import { useView } from './view';
 import { useWorkspace, whileWatching } from './workspace';

@@ -1,7 +1,7 @@
 import { DEFAULT_GRAPHS } from '../../display/graph';
 import { DEFAULT_COLOURING, DEFAULT_COLUMNS } from '../../display/packet-list';
 import type { Habits } from '../../engine/api/types';
-import { post } from '../api/client';
+import { post } from '../requests/client';
 import { showProblem } from './messages';
 import { useWorkspace } from './workspace';
 

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { messageOf } from '../api/client';
+import { messageOf } from '../requests/client';
 
 export interface Message {
   readonly text: string;

@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import type { TimeWindow } from '../../display/track';
 
-export type Screen = 'overview' | 'flows' | 'flow' | 'packets' | 'statistics';
+export type Screen = 'overview' | 'flows' | 'flow' | 'packets' | 'hops' | 'statistics';
 
 export interface Place {
   readonly screen: Screen;
@@ -13,6 +13,8 @@ export interface Place {
   readonly episodeRow: number | null;
   /** Null shows everything. */
   readonly window: TimeWindow | null;
+  /** The id of the switch port that the Hops screen shows; null for the hottest. */
+  readonly port: number | null;
   /** The display filter in force. */
   readonly filter: string;
 }
@@ -28,6 +30,7 @@ const START: Place = {
   frame: null,
   episodeRow: null,
   window: null,
+  port: null,
   filter: '',
 };
 

@@ -12,7 +12,7 @@ import type {
   QueryResults,
   ThemeChoice,
 } from '../../engine/api/types';
-import { CaptureClosed, getState, messageOf, post, query, upload } from '../api/client';
+import { CaptureClosed, getState, messageOf, post, query, upload } from '../requests/client';
 import { dismissMessage, showProblem } from './messages';
 import { resetView, useView } from './view';
 

@@ -20,7 +20,7 @@ function Plots({ graphs }: { readonly graphs: readonly Graph[] }): ReactNode {
   if (summary.duration_ns === null) return <Placeholder title="This capture has no timestamps to plot by" />;
   if (graphs.length === 0) return <Placeholder title="Nothing to plot">Add a graph below.</Placeholder>;
   return counted.result ? (
-    <TrackStack of="graphs" axis={axis} onPick={jumpTo} />
+    <TrackStack of={{ query: 'graphTracks' }} axis={axis} onPick={jumpTo} />
   ) : (
     <Counting counted={counted} />
   );

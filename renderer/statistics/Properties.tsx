@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useQuery } from '../api/use-query';
+import { useQuery } from '../requests/use-query';
 import { Pending } from '../widgets/Placeholder';
 
 export function Properties(): ReactNode {

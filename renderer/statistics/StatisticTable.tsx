@@ -1,10 +1,9 @@
-import { useState, type CSSProperties, type ReactNode } from 'react';
-import { formatPercent } from '../../display/units';
+import { useState, type ReactNode } from 'react';
 import type { ActionInput, StatisticColumn, StatisticRow } from '../../engine/api/types';
 import { filterEntries } from '../filter/filter-menu';
 import { applyFilter } from '../filter/filter-state';
 import { NoMatches } from '../filter/NoMatches';
-import { amountCell, type Column } from '../lists/columns';
+import { amountCell, shareCell, type Column } from '../lists/columns';
 import { Grid } from '../lists/Grid';
 import { copyText } from '../state/clipboard';
 import { useView } from '../state/view';
@@ -27,12 +26,7 @@ function cellOf({ unit }: StatisticColumn, row: StatisticRow, index: number): Re
       </span>
     );
   }
-  if (unit !== 'percent' || value === null) return amountCell(value, unit);
-  return (
-    <span className="share" style={{ '--share': `${value}%` } as CSSProperties}>
-      {formatPercent(value)}
-    </span>
-  );
+  return unit === 'percent' && value !== null ? shareCell(value) : amountCell(value, unit);
 }
 
 /** The packets that a row counted are those of its own filter among the displayed ones. */

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { ActionInput, ActionResults } from '../../engine/api/types';
-import { messageOf } from '../api/client';
+import { messageOf } from '../requests/client';
 import { act, useStatus } from '../state/workspace';
 
 export interface Counted<Result> {

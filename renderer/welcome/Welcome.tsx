@@ -12,8 +12,8 @@ export function Welcome({ app: { samples, recent } }: { readonly app: AppState }
       <div>
         <h1>See why the flow was slow</h1>
         <p className="lead">
-          Spindrift rebuilds sprayed Ultra Ethernet flows from a capture, and links each lost packet to its
-          NACK and its retransmission.
+          Spindrift rebuilds sprayed Ultra Ethernet flows from a capture, links each lost packet to its NACK
+          and its retransmission, and shows which switch port queued it.
         </p>
         <div className="open-area">
           <Button className="button primary" onPress={chooseFile}>

@@ -56,6 +56,9 @@ export const getPackets = async (capture: number, frames: FrameChoice, format: s
     .blob()
     .catch(() => Promise.reject(new Error('The export was stopped before its end, so nothing was saved.')));
 
+export const postNames = async (file: File): Promise<AppState> =>
+  (await request(withParams('names', { name: file.name }), { method: 'POST', body: file })).json();
+
 export const getReport = async (capture: number, format: ReportFormat, flow?: number): Promise<Blob> =>
   (await request(withParams(`captures/${capture}/report`, { format, flow }))).blob();
 

@@ -1,0 +1,161 @@
+import { Flame } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { GUTTER, TimeScale } from '../../display/scale';
+import type { TimeWindow } from '../../display/track';
+import { formatInstant, formatValue, NOT_KNOWN, plural } from '../../display/units';
+import type { HeatCells, HopMeasure } from '../../engine/api/types';
+import { useQuery } from '../requests/use-query';
+import { filterEntries } from '../filter/filter-menu';
+import { NoMatches } from '../filter/NoMatches';
+import { amountCell, type Column } from '../lists/columns';
+import { Grid } from '../lists/Grid';
+import { Choice } from '../widgets/Choice';
+import { openContextMenu } from '../widgets/ContextMenu';
+import { useSize } from '../widgets/hooks';
+import { formatQueue, heatColour, portTitle } from './heat';
+import { selectPort, useHopOptions } from './hops-state';
+
+const WIDTHS = { leastPort: 150, mostPort: 270, delay: 74, queue: 80 } as const;
+const PIXELS_PER_CHARACTER = 6.7;
+/** The cell's padding and the room for the flame. */
+const NAME_MARGIN_PIXELS = 34;
+/** The grid's own padding and scrollbar, and the cell's. */
+const SPARE_PIXELS = 26;
+const TICK_LABEL_PIXELS = 46;
+
+const describeCell = (value: number, { unit, unitName }: HeatCells): string =>
+  `${formatValue(value, unit)}${unitName ? ` ${unitName}` : ''}`;
+
+function Cells({ row, scale }: { readonly row: HeatCells; readonly scale: TimeScale }): ReactNode {
+  const chosen = useHopOptions((options) => options.cell);
+  return (
+    <div className="heat-cells" style={{ width: scale.right - scale.left }}>
+      {row.values.map((value, bin) => {
+        if (value === null) return null;
+        const cell = { startNs: row.startNs + bin * row.binNs, endNs: row.startNs + (bin + 1) * row.binNs };
+        const left = Math.round(scale.x(cell.startNs));
+        const isChosen = chosen?.port === row.port.id && chosen.startNs === cell.startNs;
+        return (
+          <i
+            key={bin}
+            className={isChosen ? 'chosen' : undefined}
+            data-heat={(value / row.top || 0).toFixed(2)}
+            title={`${describeCell(value, row)} at ${formatInstant(cell.startNs)}, from ${plural(row.counts[bin], 'packet')}`}
+            style={{
+              left: left - scale.left,
+              width: Math.round(scale.x(cell.endNs)) - left,
+              background: heatColour(value / row.top),
+            }}
+            onClick={(event) => {
+              event.stopPropagation();
+              selectPort(row.port.id, cell);
+            }}
+          />
+        );
+      })}
+    </div>
+  );
+}
+
+function heatColumns(scale: TimeScale, portPixels: number): Column<HeatCells>[] {
+  const ticks = scale.ticks().filter(({ x }) => x < scale.right - TICK_LABEL_PIXELS);
+  return [
+    {
+      title: 'Switch port',
+      width: portPixels,
+      cell: ({ port }) => (
+        <span className="port-name" title={portTitle(port)}>
+          <span>{port.rank === 1 && <Flame size={12} role="img" aria-label="Hottest" />}</span>
+          {portTitle(port)}
+        </span>
+      ),
+    },
+    {
+      title: 'Delay p50',
+      width: WIDTHS.delay,
+      numeric: true,
+      cell: ({ port }) => amountCell(port.delay_p50_ns, 'nanoseconds'),
+    },
+    {
+      title: 'Queue max',
+      width: WIDTHS.queue,
+      numeric: true,
+      cell: ({ port }) =>
+        port.queue_max === null ? amountCell(null) : formatQueue(port.queue_max, port.queue_unit),
+    },
+    {
+      title: 'Time',
+      heading: (
+        <span className="heat-ticks">
+          {ticks.map(({ x, label }) => (
+            <span key={label} style={{ left: x - scale.left }}>
+              {label}
+            </span>
+          ))}
+        </span>
+      ),
+      width: scale.right - scale.left + 12,
+      cell: (row) => <Cells row={row} scale={scale} />,
+    },
+  ];
+}
+
+interface Props {
+  readonly window: TimeWindow;
+  readonly measure: HopMeasure;
+  /** In characters. */
+  readonly longestName: number;
+  readonly selectedRow: number | null | undefined;
+}
+
+/** Ports against time. A cell that no packet sampled stays hatched. */
+export function HeatmapView({ window, measure, longestName, selectedRow }: Props): ReactNode {
+  const { statistic, order } = useHopOptions();
+  const [element, setElement] = useState<HTMLElement | null>(null);
+  const { width } = useSize(element);
+  const portPixels = Math.round(
+    Math.max(
+      WIDTHS.leastPort,
+      Math.min(WIDTHS.mostPort, NAME_MARGIN_PIXELS + longestName * PIXELS_PER_CHARACTER),
+    ),
+  );
+  const pixels = Math.max(120, width - portPixels - WIDTHS.delay - WIDTHS.queue - SPARE_PIXELS);
+  const scale = new TimeScale(window, pixels + GUTTER.left + GUTTER.right);
+  const params = { startNs: window.startNs, endNs: window.endNs, pixels, measure, statistic, order };
+  const first = useQuery('heatRows', { ...params, start: 0, count: 1 }).data?.rows[0];
+  return (
+    <div className="pane heatmap" ref={setElement}>
+      <div className="toolbar">
+        <Choice
+          label="Value of a cell"
+          options={{ median: 'Median', maximum: 'Maximum' }}
+          value={statistic}
+          onChange={(chosen) => useHopOptions.setState({ statistic: chosen })}
+        />
+        <Choice
+          label="Order of the ports"
+          options={{ path: 'Path order', rank: 'Hottest first' }}
+          value={order}
+          onChange={(chosen) => useHopOptions.setState({ order: chosen })}
+        />
+        <span className="hint">Click a cell for its flows</span>
+        <span className="heat-legend">
+          0 <i /> {first ? describeCell(first.top, first) : NOT_KNOWN} <i className="heat-cells" /> no sample
+        </span>
+      </div>
+      <Grid
+        label="Ports"
+        query="heatRows"
+        params={params}
+        columns={heatColumns(scale, portPixels)}
+        rowPixels={20}
+        selected={selectedRow}
+        onSelect={({ port }) => selectPort(port.id)}
+        onMenu={({ port }, at) => openContextMenu(at, filterEntries(`hop.port_id == ${port.id}`))}
+        rowClass={({ port }) => (port.rank === 1 ? 'hottest' : undefined)}
+        takesFocus
+        empty={<NoMatches noun="packet with hops" />}
+      />
+    </div>
+  );
+}
