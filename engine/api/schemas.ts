@@ -86,7 +86,8 @@ export const TASKS = ['filter', 'sort', 'find', 'statistics', 'export'] as const
 export const ACTION_SCHEMAS = {
   cancel: z.object({}),
   stop: z.object({ task: z.enum(TASKS) }),
-  filter: z.object({ text: z.string() }),
+  /** `selected` is the frame whose values `${field}` stands for. */
+  filter: z.object({ text: z.string(), selected: id.optional() }),
   sort: z.object({ field: z.string(), descending: flag, time: cells.time }),
   find: z.object({
     text: z.string().min(1),

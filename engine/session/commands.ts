@@ -88,7 +88,8 @@ export function createCommands(open: OpenCapture): Commands {
     ...statisticsCommands(open),
     cancel: () => done(capture.phase === 'following' ? open.stopFollowing() : capture.cancel()),
     stop: ({ task }) => done(open.stop(task)),
-    filter: ({ text }) => done(display.apply(text, compileFilter(text, open.catalogue))),
+    filter: ({ text, selected }) =>
+      done(display.apply(text, { filter: compileFilter(text, open.catalogue), selected })),
     sort({ field, descending, time }) {
       tasks.stop('sort');
       listing.choose(

@@ -1,9 +1,8 @@
 import { ListField } from '../../display/packet-list';
 import type { DisplayStatus, TaskProgress } from '../api/types';
 import { Figures } from '../figures/figures';
-import type { Filter } from '../filter';
 import type { Capture } from '../index/capture';
-import { FilterScan } from './filter-scan';
+import { FilterScan, type AppliedFilter } from './filter-scan';
 
 /** Frames that can be counted and taken by index. */
 export interface FrameList {
@@ -23,7 +22,7 @@ export class Display {
   text = '';
   /** Counts the filters applied and the times that one had to run again. */
   edition = 0;
-  private filter?: Filter;
+  private filter?: AppliedFilter;
   private scan?: FilterScan;
   /** Takes the place of `scan` once it is whole, so that the views do not empty and fill again. */
   private rescan?: FilterScan;
@@ -92,7 +91,7 @@ export class Display {
     return this.scan?.frames.has(frame) ?? (frame >= 1 && frame <= this.capture.frames.count);
   }
 
-  apply(text: string, filter: Filter): void {
+  apply(text: string, filter: AppliedFilter): void {
     this.text = text.trim();
     this.filter = this.text === '' ? undefined : filter;
     this.scan = this.filter && new FilterScan(filter, this.basis, this.capture.model);
@@ -130,7 +129,7 @@ export class Display {
 
   /** Later packets change what is known of earlier ones, so a scan that began before the end is run again there. */
   private get basis(): string {
-    const readsAnnotations = [...(this.filter?.fieldNames ?? [])].some((name) => ANNOTATED.test(name));
+    const readsAnnotations = [...(this.filter?.filter.fieldNames ?? [])].some((name) => ANNOTATED.test(name));
     return `${this.capture.isIndexing} ${readsAnnotations && this.annotationEdition}`;
   }
 }

@@ -4,6 +4,12 @@ import type { FlowModel } from '../flows/model';
 import { FrameSet } from '../index/frame-set';
 import { stepThrough } from './tasks';
 
+export interface AppliedFilter {
+  readonly filter: Filter;
+  /** The frame that was selected then. */
+  readonly selected?: number;
+}
+
 /** One run of a filter over the frames, which keeps up with a capture as it grows. */
 export class FilterScan {
   readonly frames = new FrameSet();
@@ -16,7 +22,7 @@ export class FilterScan {
 
   /** `basis` and `model` are the state of the analysis that the scan began on. */
   constructor(
-    private readonly filter: Filter,
+    private readonly applied: AppliedFilter,
     readonly basis: string,
     readonly model: FlowModel,
   ) {}
@@ -26,8 +32,12 @@ export class FilterScan {
   }
 
   step(figures: Figures): void {
+    const { filter, selected = Infinity } = this.applied;
     if (this.matcher?.figures !== figures)
-      this.matcher = { figures, matcher: new FrameMatcher(figures, this.filter) };
+      this.matcher = {
+        figures,
+        matcher: new FrameMatcher(figures, filter, selected <= figures.model.frame ? selected : undefined),
+      };
     const { matcher } = this.matcher;
     const { model } = figures;
     const visit = (index: number): void => {

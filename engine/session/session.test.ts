@@ -101,6 +101,12 @@ test('a filter on what later packets show is run again when a followed file ends
   expect(live.cells('frame.number')).toEqual(whole.cells('frame.number'));
 });
 
+test('a field reference stands for the value in the selected packet', () => {
+  const { run, cells } = session();
+  run('filter', { text: 'frame.number < ${frame.number}', selected: 3 });
+  expect(cells('frame.number')).toEqual(['1', '2']);
+});
+
 test('the order holds under a new filter, and a cancelled sort goes back to file order', () => {
   const { call, run, cells } = session();
   run('sort', { field: 'udp.srcport', descending: true });

@@ -24,8 +24,11 @@ export function applyFilter(given: string, place: Partial<Place> = {}): void {
   useDraft.setState({ text: filter });
   ask('checkFilter', { text: filter }).then((problem) => {
     if (problem) return focusFilterBar();
-    // A filter that was stopped part-way runs again.
-    if (filter === useView.getState().filter && useWorkspace.getState().status?.display.stoppedAt !== null)
+    // The same filter runs again if it was stopped part-way, or reads the selected packet.
+    if (
+      filter === useView.getState().filter &&
+      (useWorkspace.getState().status?.display.stoppedAt !== null || filter.includes('$'))
+    )
       send(filter);
     goTo({ ...place, filter });
     if (filter)
@@ -38,7 +41,7 @@ export function applyFilter(given: string, place: Partial<Place> = {}): void {
 export const followFlow = (flow: number): void => applyFilter(`flow.id == ${flow}`, { screen: 'packets' });
 
 function send(text: string): void {
-  act('filter', { text }).catch((error: unknown) => {
+  act('filter', { text, selected: useView.getState().frame ?? undefined }).catch((error: unknown) => {
     showProblem(error);
     useView.setState({ filter: '' });
     useDraft.setState({ text });
