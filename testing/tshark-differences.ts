@@ -154,17 +154,6 @@ export const DIFFERENCES = [
     when: inFile(/icmp|vxlan|geneve|gre|sflow|snaplen-16m|own frames/),
   },
   {
-    reason: 'Link types 228 and 229 have the raw layer that link type 101 has',
-    fields: /^(raw|frame\.protocols)$/,
-    when: inFile(/linktypes\/ipv[46]\./),
-  },
-  {
-    reason:
-      'A loopback header with no zero half names no family; tshark reads its last two bytes as an EtherType',
-    fields: /./,
-    when: ({ frame }) => 'null.family' in frame.ours && 'null.type' in frame.theirs,
-  },
-  {
     reason: 'An unknown sFlow record is passed over by its length; tshark 4.0 reads on inside it',
     fields: /^(sflow|_ws\.malformed$)/,
     when: ({ frame }) => frame.ours['sflow_245.counters_record_format']?.includes('2001') ?? false,

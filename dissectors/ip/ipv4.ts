@@ -9,7 +9,7 @@ import {
   type Header,
   type Packet,
 } from '../core';
-import { etherType, ipProtocol } from '../tables';
+import { etherType, ipProtocol, linkType } from '../tables';
 import { statusOfSum, sumOfWords } from './checksum';
 import { calculatedChecksum, checksumVerdict } from './checksum-fields';
 import {
@@ -42,7 +42,7 @@ export const ipv4 = protocol({
   title: 'Internet Protocol Version 4',
   column: 'IPv4',
   spec: 'RFC 791',
-  on: [etherType.claim(0x0800), ipProtocol.claim(4)],
+  on: [etherType.claim(0x0800), ipProtocol.claim(4), linkType.claim(228)],
   settings: [checkSetting, defragmentIpv4],
   fields: {
     version: uint(4, 'Version'),

@@ -8,7 +8,7 @@ import {
   type Header,
   type Packet,
 } from '../core';
-import { etherType, ipProtocol } from '../tables';
+import { etherType, ipProtocol, linkType } from '../tables';
 import { blocksSetting, guessSetting } from '../telemetry/srv6/blocks';
 import { listIntendedPath, pathValues } from '../telemetry/srv6/path';
 import { Chain } from './ipv6-chain';
@@ -39,7 +39,7 @@ export const ipv6 = protocol({
   title: 'Internet Protocol Version 6',
   column: 'IPv6',
   spec: 'RFC 8200',
-  on: [etherType.claim(0x86dd), ipProtocol.claim(41)],
+  on: [etherType.claim(0x86dd), ipProtocol.claim(41), linkType.claim(229)],
   fields: {
     version: uint(4, 'Version', { also: ['ip.version'] }),
     tclass: uint(8, 'Traffic class', { hex: 8 }),

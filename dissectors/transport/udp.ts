@@ -10,21 +10,28 @@ const HEADER_BYTES = 8;
 const checkSetting = booleanSetting('udp.check_checksum', 'Verify UDP checksums.', false);
 const zeroSetting = booleanSetting(
   'udp.ignore_ipv6_zero_checksum',
-  'Accept a UDP checksum of zero over IPv6, which tunnels may use.',
+  'Accept a UDP checksum of zero over IPv6 from any protocol, not only from UET, RoCE and tunnels.',
   false,
 );
 const payload = valueField('udp.payload', 'Payload', 'bytes');
 const hint = hintField('udp');
 
-type Datagram = Header & { checksum: number };
+type Datagram = Header & { checksum: number; dstport: number };
 
 const sumOf = (h: Datagram, packet: Packet): number | undefined =>
   h.checksum !== 0 && packet.settings.get(checkSetting) ? sumUnlessStale(packet, h, UDP) : undefined;
 
+/** UET and RoCE always leave the checksum zero, and tunnels may (RFC 6935). They claim only the destination port. */
+const mayOmitChecksum = ({ dstport }: Datagram, packet: Packet): boolean =>
+  packet.isClaimed(udpPort.lookup(dstport)) && !packet.isClaimed(udpPort.lookupSource!(dstport));
+
 function statusOf(h: Datagram, packet: Packet): ChecksumStatus {
   if (h.checksum !== 0) return statusOfSum(sumOf(h, packet));
   const isRequired =
-    packet.network.addressBytes === 16 && !packet.isQuoted && !packet.settings.get(zeroSetting);
+    packet.network.addressBytes === 16 &&
+    !packet.isQuoted &&
+    !packet.settings.get(zeroSetting) &&
+    !mayOmitChecksum(h, packet);
   return isRequired ? ChecksumStatus.illegal : ChecksumStatus.absent;
 }
 

@@ -12,7 +12,10 @@ const type = valueField('null.type', 'Type', 'uint', { hex: 4, names: etherTypeN
 
 /** An address family or an EtherType. It is in the capturing machine's byte order, which its zeros give away. */
 function codeOf({ start }: Header, { bytes }: Packet): number {
-  const code = bytes[start] | (bytes[start + 1] << 8) || (bytes[start + 2] << 8) | bytes[start + 3];
+  const last = (bytes[start + 2] << 8) | bytes[start + 3];
+  // With no zero half it is no number: a link's own two bytes, such as Cisco HDLC's, come before an EtherType.
+  if ((bytes[start] | bytes[start + 1]) !== 0 && isType(last)) return last;
+  const code = bytes[start] | (bytes[start + 1] << 8) || last;
   return code % 256 === 0 && !isType(code) ? code >> 8 : code;
 }
 

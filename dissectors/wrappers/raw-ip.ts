@@ -14,8 +14,8 @@ export const rawIp = protocol({
   title: 'Raw packet data',
   column: 'Raw',
   spec: 'tcpdump.org link-layer header types',
-  // 12 and 14 are what the systems themselves call it, and what old files hold. 228 and 229 name one version each.
-  on: [linkType.claim(101, 12, 14, 228, 229)],
+  // 12 and 14 are what the systems themselves call it, and what old files hold.
+  on: [linkType.claim(101, 12, 14)],
   fields: {},
   next: (h, packet) => routeOfVersion(packet, h.start, h.limit),
   summary: () => 'Neither IPv4 nor IPv6',

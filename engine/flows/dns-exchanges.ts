@@ -1,5 +1,6 @@
 import { dns, dnsExchange, dnsOverTcp, looksLikeDns } from '../../dissectors/application/dns';
 import { readUint16 } from '../../dissectors/core';
+import { sentPort } from '../../dissectors/transport/inserted';
 import { tcp } from '../../dissectors/transport/tcp';
 import { udp } from '../../dissectors/transport/udp';
 import { FrameRows } from '../index/frame-rows';
@@ -46,11 +47,11 @@ export const dnsAnalyzer: AnalyzerDefinition = {
     return {
       onPacket() {
         if (inDatagram.captured >= HEADER_BYTES)
-          onMessage(inDatagram.start, datagram.srcport, datagram.dstport);
+          onMessage(inDatagram.start, datagram.srcport, sentPort(datagram, packet));
         else if (inStream.captured >= 2 + HEADER_BYTES) {
           const { start } = inStream;
           if (looksLikeDns(packet.bytes, start + 2, readUint16(packet.bytes, start)))
-            onMessage(start + 2, segment.srcport, segment.dstport);
+            onMessage(start + 2, segment.srcport, sentPort(segment, packet));
         }
         return false;
       },
