@@ -59,7 +59,8 @@ export class Gatherer {
     if (flow !== undefined && trace.kind !== 'report' && (isBack || !isEcho)) {
       sight.source = isBack && !isEcho ? flow.destination : flow.source;
       sight.destination = isBack && !isEcho ? flow.source : flow.destination;
-      sight.packet = mix(events.sequence.get(frame), events.entropy.get(frame));
+      sight.entropy = flow.delivery.fabric ? events.entropy.get(frame) : flow.sourceId;
+      sight.sequence = events.sequence.get(frame);
       sight.stream = flow.id;
       store.add(trace, sight);
       return;
@@ -71,7 +72,8 @@ export class Gatherer {
     const id = store.subjects.intern(subject);
     sight.source = subject.source;
     sight.destination = subject.destination;
-    sight.packet = subject.sourceId;
+    sight.entropy = Number.isNaN(subject.entropy) ? subject.sourceId : subject.entropy;
+    sight.sequence = 0;
     sight.stream = -id;
     const row = store.add(trace, sight);
     if (row === 0) return;

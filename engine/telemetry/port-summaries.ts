@@ -1,8 +1,9 @@
 import { finiteOrNull } from '../figures/numbers';
 import { Delay, DELAY_KINDS } from './delays';
 import { nodeValue, type Labels } from './labels';
+import { PortTotals } from './port-totals';
 import type { Samples } from './samples';
-import { Spread } from './spread';
+import { nearestRank, select } from './spread';
 import type { Port } from './topology';
 import type { PortSummary } from './types';
 
@@ -13,91 +14,85 @@ export interface PortFigures {
   readonly leastDelay: number;
 }
 
-function highest(rows: Int32Array, column: { get(row: number): number; isEmpty: boolean }): number | null {
-  let most = -Infinity;
-  for (let index = column.isEmpty ? rows.length : 0; index < rows.length; index++) {
-    const value = column.get(rows[index]);
-    if (value > most) most = value;
-  }
-  return finiteOrNull(most);
-}
+type Figure = 'min' | 'median' | 'p99' | 'max';
 
-/** Any flow may be in `lastPortOfFlow`, so that counting a port's flows needs no set. */
-function trafficOf(
-  { owners }: Samples,
-  port: Port,
-  traces: Int32Array,
-  lastPortOfFlow: Int32Array,
-): { bytes: number; flows: number } {
-  let bytes = 0;
-  let flows = 0;
-  for (let index = 0; index < traces.length; index++) {
-    const flow = owners.flow(traces[index]);
-    bytes += owners.bytes(traces[index]);
-    if (flow !== 0 && lastPortOfFlow[flow] !== port.id) flows++;
-    lastPortOfFlow[flow] = port.id;
+/** Reorders the values. Without any, each figure is NaN. */
+function spreadOf(values: Float64Array): Record<Figure, number> {
+  let min = values.length === 0 ? NaN : values[0];
+  let max = min;
+  for (let index = 1; index < values.length; index++) {
+    if (values[index] < min) min = values[index];
+    if (values[index] > max) max = values[index];
   }
-  return { bytes, flows };
+  if (!(min < max)) return { min, median: min, p99: min, max };
+  const middle = nearestRank(0.5, values.length);
+  const median = select(values, middle, values.length);
+  const upper = values.subarray(middle);
+  return { min, median, p99: select(upper, nearestRank(0.99, values.length) - middle, upper.length), max };
 }
 
 /** The ports that some counted record names, in path order, ranked. */
 export function measurePorts(samples: Samples): PortFigures[] {
   const { hops, topology } = samples.store;
-  const [delays, queues] = [new Spread(), new Spread()];
-  const lastPortOfFlow = new Int32Array(samples.model.flows.length + 1);
-  const figures = topology.ports.flatMap((port): PortFigures[] => {
-    const { hops: rows, traces } = samples.ofPort(port.id);
-    if (rows.length === 0) return [];
-    delays.clear();
-    queues.clear();
-    let drops = 0;
-    for (let index = 0; index < rows.length; index++) {
-      const row = rows[index];
-      if (hops.delayKind(row) === port.delayKind) delays.add(hops.delay.get(row));
-      queues.add(hops.queue.get(row));
-      if (hops.dropped(row)) drops++;
-    }
+  const totals = new PortTotals(samples);
+  const ports = topology.ports.filter(({ id }) => totals.packets[id] > 0);
+  const delayKinds = Uint8Array.from([Delay.none, ...topology.ports.map(({ delayKind }) => delayKind)]);
+  const [delays, queues, utilisations, rates, loads] = [
+    hops.delay,
+    hops.queue,
+    hops.utilisation,
+    hops.rate,
+    hops.load,
+  ].map((column) => {
+    const valuesOf = totals.valuesOf(column, column === hops.delay ? delayKinds : undefined);
+    return ports.map(({ id }) => spreadOf(valuesOf(id)));
+  });
+  const figures = ports.map((port, index): PortFigures => {
+    const { id } = port;
+    const [delay, queue, utilisation] = [delays[index], queues[index], utilisations[index].max];
     const isRaw = port.delayKind === Delay.raw;
-    const median = finiteOrNull(delays.percentile(0.5));
-    const utilisation = highest(rows, hops.utilisation);
-    const leastAcross = Math.min(port.leastLinkInNs, (port.delayKind === Delay.hopToHop && delays.min) || 0);
+    const inNs = (figure: Figure): number | null => (isRaw ? null : finiteOrNull(delay[figure]));
+    const raw = (figure: Figure): number | null => (isRaw ? finiteOrNull(delay[figure]) : null);
+    const leastAcross = Math.min(port.leastLinkInNs, (port.delayKind === Delay.hopToHop && delay.min) || 0);
     const summary: PortFigures['summary'] = {
-      id: port.id,
+      id,
       format: port.format.name,
       node: nodeValue(port.node),
       position: port.position,
       egress_port: finiteOrNull(port.egressPort),
-      packets: rows.length,
-      queue_max: finiteOrNull(queues.max),
-      queue_unit: queues.count > 0 ? port.queueUnit : null,
-      delay_p50_ns: isRaw ? null : median,
-      delay_p99_ns: isRaw ? null : finiteOrNull(delays.percentile(0.99)),
-      delay_max_ns: isRaw ? null : finiteOrNull(delays.max),
-      utilisation_max: utilisation,
+      packets: totals.packets[id],
+      queue_max: finiteOrNull(queue.max),
+      queue_unit: Number.isNaN(queue.max) ? null : port.queueUnit,
+      delay_p50_ns: inNs('median'),
+      delay_p99_ns: inNs('p99'),
+      delay_max_ns: inNs('max'),
+      utilisation_max: finiteOrNull(utilisation),
       scope: port.scope,
-      ...trafficOf(samples, port, traces, lastPortOfFlow),
-      queue_p50: finiteOrNull(queues.percentile(0.5)),
-      delay_kind: delays.count > 0 ? DELAY_KINDS[port.delayKind] : null,
+      bytes: totals.bytes[id],
+      flows: totals.flows[id],
+      queue_p50: finiteOrNull(queue.median),
+      delay_kind: Number.isNaN(delay.max) ? null : DELAY_KINDS[port.delayKind],
       // A clock's step can make a short link seem negative.
       clock_offset_ns: leastAcross <= -port.timeStepNs ? leastAcross : null,
-      load_level_max: highest(rows, hops.load),
-      // Only a report can tell of a drop: a dropped packet carries its own trace nowhere.
-      drops: drops > 0 || samples.store.traces.kind(traces[0]) === 'report' ? drops : null,
+      load_level_max: finiteOrNull(loads[index].max),
+      drops: totals.drops[id] > 0 || totals.isReported[id] ? totals.drops[id] : null,
       rank: null,
       path_id: finiteOrNull(port.pathId),
-      delay_p50_raw: isRaw ? median : null,
-      delay_max_raw: isRaw ? finiteOrNull(delays.max) : null,
+      delay_p50_raw: raw('median'),
+      delay_max_raw: raw('max'),
       link_bps: finiteOrNull(port.linkBps),
-      rate_max_bps: finiteOrNull(Math.round(highest(rows, hops.rate) ?? (utilisation ?? NaN) * port.linkBps)),
+      rate_max_bps: finiteOrNull(
+        Math.round(port.linkBps > 0 ? utilisation * port.linkBps : rates[index].max),
+      ),
     };
-    return [{ port, summary, leastDelay: delays.min }];
+    return { port, summary, leastDelay: delay.min };
   });
   rank(figures);
   return figures.sort((a, b) => inPathOrder(a.port, b.port));
 }
 
 const inPathOrder = (a: Port, b: Port): number =>
-  a.format.name.localeCompare(b.format.name, 'en') ||
+  Number(a.format.name > b.format.name) - Number(a.format.name < b.format.name) ||
   a.scope - b.scope ||
   a.position - b.position ||
   Number(a.node) - Number(b.node) ||

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { capturePath, describeWith } from '../../testing/outside';
 import { Figures } from '../figures/figures';
 import { Capture } from '../index/capture';
-import { hopFiguresOf } from '.';
+import { hopFiguresOf, journeyOf } from '.';
 
 const open = (...path) => new Figures(Capture.open(capturePath(...path)).indexAll());
 
@@ -45,5 +45,24 @@ describeWith(['captures'], 'hops of the reference captures', () => {
     const hops = hopFiguresOf(open('telemetry', 'ioam-srh-linux-4links.pcap'));
     expect(hops.ports().map(({ packets }) => packets)).toEqual([2, 2, 2]);
     expect(hops.overview().paths).toBe(1);
+  });
+
+  test('unrelated clocks show as a negative link, and spoil no time in a node', () => {
+    const figures = open('telemetry', 'ifa2-td3-two-hops.pcap');
+    const [{ hops, notes }] = journeyOf(figures, 2);
+    expect(hops[1].linkNs).toBeLessThan(0);
+    expect(notes.join()).toContain('clocks');
+    expect(hopFiguresOf(figures).ports()).toMatchObject([
+      { packets: 1, delay_kind: 'residence' },
+      { packets: 1, delay_kind: 'residence', clock_offset_ns: hops[1].linkNs },
+    ]);
+  });
+
+  test('a switch’s clone is not counted in its flow, which gets its hop', () => {
+    const figures = open('telemetry', 'ifa2-td3-l3.pcap');
+    expect(figures.model.flowOf(3)).toBeUndefined();
+    expect(hopFiguresOf(figures).paths(figures.model.flowOf(2))).toMatchObject([
+      { packets: 1, first_frame: 3 },
+    ]);
   });
 });

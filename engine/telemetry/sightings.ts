@@ -4,11 +4,15 @@
  * clock, but these are seen at the same place; the nth at one place is thus paired with the nth at another.
  */
 
-/** With four entries each, they hold the last 30,000 packets almost without loss. */
+/** With four entries each, they lose fewer than one in a thousand of the last 10,000 packets. */
 const BUCKETS = 1 << 15;
 const WAYS = 4;
-const WORDS = 4;
-const [CHECK, TRACE, PLACE, SEEN] = [0, 1, 2, 3];
+const WORDS = 5;
+const CHECK = 0;
+const TRACE = 1;
+const PLACE = 2;
+const SEEN = 3;
+const LAST_USE = 4;
 
 export function mix(hash: number, word: number): number {
   const product = Math.imul(hash ^ word, 0x9e3779b1);
@@ -37,18 +41,21 @@ export class Sightings {
     this.entries[this.last + TRACE] = trace;
   }
 
-  /** An absent key takes the place of its bucket's oldest entry. */
+  /** An absent key takes the place of its bucket's least recently used. */
   private find(who: number, record: number, place: number, trace: number): number {
     const { entries } = this;
     const check = mix(record, who) | 1;
     const first = (mix(mix(who, 0x51ed270b), record) & (BUCKETS - 1)) * WAYS * WORDS;
     let oldest = first;
     for (let at = first; at < first + WAYS * WORDS; at += WORDS) {
-      if (entries[at + CHECK] === check) return at;
-      if (entries[at + TRACE] < entries[oldest + TRACE]) oldest = at;
+      if (entries[at + CHECK] === check) {
+        entries[at + LAST_USE] = trace;
+        return at;
+      }
+      if (entries[at + LAST_USE] < entries[oldest + LAST_USE]) oldest = at;
     }
     entries[oldest + CHECK] = check;
-    entries[oldest + TRACE] = trace;
+    entries[oldest + TRACE] = entries[oldest + LAST_USE] = trace;
     entries[oldest + PLACE] = place;
     entries[oldest + SEEN] = 0;
     return oldest;

@@ -1,7 +1,7 @@
 /** Percentiles without sorting, in time proportional to the number of values. */
 
 /** Moves the value of that rank, from 0, to that index; nothing before it is larger, and nothing after it smaller. */
-function select(values: Float64Array, rank: number, count: number): number {
+export function select(values: Float64Array, rank: number, count: number): number {
   for (let low = 0, high = count - 1; low < high;) {
     // Random, so that no capture can be built to be slow. The result does not depend on it.
     const pivot = values[low + Math.floor(Math.random() * (high - low + 1))];
@@ -22,7 +22,8 @@ function select(values: Float64Array, rank: number, count: number): number {
   return values[rank];
 }
 
-const nearestRank = (fraction: number, count: number): number => Math.max(0, Math.ceil(fraction * count) - 1);
+export const nearestRank = (fraction: number, count: number): number =>
+  Math.max(0, Math.ceil(fraction * count) - 1);
 
 /** Collects numbers, leaving NaN out. Each figure is one of them, or NaN if there are none. */
 export class Spread {

@@ -11,6 +11,8 @@ import type { FrameTable } from '../index/frames';
 export const MAX_HOP_RECORDS = 200_000_000;
 /** Two sights of one packet are no further apart, even by the clocks of two capturing hosts. */
 const SAME_PACKET_NS = 2e9;
+/** A port can send several packets in one such step of its clock. */
+const COARSE_STEP_NS = 100;
 const MAX_PROBLEMS = 32;
 
 /** Where and when a trace was seen, and whose it is. One object serves for all. */
@@ -21,8 +23,9 @@ export class Sight {
   destination = 0;
   /** A hash of what differs between capture points. */
   place = 0;
-  /** A hash of what tells packets apart if their records do not. */
-  packet = 0;
+  /** These tell packets apart where their records cannot: the entropy value or source port, and the sequence number. */
+  entropy = 0;
+  sequence = 0;
   /** Readings of a nameless port's counter are paired only within this. */
   stream = 0;
 }
@@ -123,7 +126,9 @@ export class HopStore {
     const hop = trace.hops[0];
     const hasTime = !Number.isNaN(hop.ingressNs) || !Number.isNaN(hop.egressNs);
     // Not the destination, which segment routing rewrites on the way.
-    const who = mix(mix(traces.format(row), sight.source), hasTime ? 0 : sight.packet);
+    let who = mix(traces.format(row), sight.source);
+    if (!hasTime || hop.timeStepNs >= COARSE_STEP_NS)
+      who = mix(mix(who, sight.entropy), hasTime ? 0 : sight.sequence);
     let record = mix(mix(mix(hop.ingressNs | 0, hop.egressNs | 0), hop.node | 0), hop.egressPort | 0);
     record = mix(mix(mix(record, hop.ingressSeconds | 0), hop.queueDepth | 0), hop.txBytes | 0);
     const place = mix(
