@@ -18,14 +18,14 @@ const delay = (ns: number | null, raw: number | null): string =>
 const queue = (depth: number | null, unit: PortSummary['queue_unit']): string =>
   depth === null || unit === null ? NOT_KNOWN : formatQueue(depth, unit);
 
-/** Each with the key that some port must have for the column to be shown. */
+/** Each with the key that decides whether it is shown. */
 const PORT_COLUMNS: readonly (readonly [ColumnSpec<PortSummary>, (keyof PortSummary)?])[] = [
   [identifier('Rank', 'rank')],
   [identifier('Id', 'id')],
-  [{ title: 'Format', text: (port) => port.format }],
+  [{ title: 'Format', text: (port) => port.format }, 'format'],
   [identifier('Hop', 'position')],
   [{ title: 'Node', text: (port) => port.node_name }],
-  [{ title: 'Port', text: (port) => port.port_name.replace(/^port (?=\d+$)/, '') || NOT_KNOWN }],
+  [{ title: 'Port', text: (port) => port.port_name.replace(/^port (?=\d+$)/, '') || NOT_KNOWN }, 'port_name'],
   [amount('Packets', 'packets')],
   [numeric('Delay p50', (port) => delay(port.delay_p50_ns, port.delay_p50_raw))],
   [amount('Delay p99', 'delay_p99_ns', 'nanoseconds')],
@@ -43,10 +43,17 @@ const PORT_COLUMNS: readonly (readonly [ColumnSpec<PortSummary>, (keyof PortSumm
   [amount('Drops', 'drops'), 'drops'],
 ];
 
-export const portColumnsFor = (ports: readonly PortSummary[]): ColumnSpec<PortSummary>[] =>
-  PORT_COLUMNS.flatMap(([column, needs]) =>
-    !needs || ports.some((port) => port[needs] !== null) ? [column] : [],
-  );
+/** Without the columns that would say nothing, or the same in every row. */
+export function portColumnsFor(ports: readonly PortSummary[]): ColumnSpec<PortSummary>[] {
+  const some = (test: (port: PortSummary) => boolean): boolean => ports.some(test);
+  const isNeeded = (key: keyof PortSummary): boolean => {
+    if (key === 'format') return some(({ format }) => format !== ports[0].format);
+    if (key === 'rate_max_bps')
+      return some((port) => port.rate_max_bps !== null && port.utilisation_max === null);
+    return some((port) => port[key] !== null && port[key] !== '');
+  };
+  return PORT_COLUMNS.flatMap(([column, key]) => (!key || isNeeded(key) ? [column] : []));
+}
 
 function entropyText({ entropy_values: values }: PathSummary): string {
   const more = values.length - LISTED_ENTROPY_VALUES;

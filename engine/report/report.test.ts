@@ -37,7 +37,7 @@ test('the report of a cut-off file says so', () => {
 });
 
 describeWith(['captures'], 'reports of outside captures', () => {
-  test.each(['simulated', 'uet', 'formats'])(
+  test.each(['simulated', 'uet', 'formats', 'telemetry'])(
     'no format shows a broken number for any file in %s',
     (folder) => {
       for (const name of capturesIn(folder)) {
