@@ -113,3 +113,10 @@ export function printed(file, filter, name = 'frame.number') {
   expect(stderr).toBe('');
   return stdout.split('\n').slice(0, -1);
 }
+
+/** The tree takes back a scroll that came in the same frame as the click, which no hand can do. */
+export async function clickField(page, text, options = {}) {
+  await field(page, text).scrollIntoViewIfNeeded();
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await field(page, text).click(options);
+}

@@ -4,6 +4,7 @@ import { expect } from '@playwright/test';
 import { samplePath } from '../testing/command';
 import {
   applyFilter,
+  clickField,
   column,
   dialog,
   field,
@@ -107,16 +108,16 @@ test('the context menus filter, add a column and copy', async ({ page, launch, c
   await field(page, /^User Datagram/)
     .getByRole('button')
     .click();
-  await field(page, /^Destination port/).click({ button: 'right' });
+  await clickField(page, /^Destination port/, { button: 'right' });
   await pick(page, 'Prepare as Filter', '…and not Selected');
   await expect(filterBar(page)).toHaveText(`(ip.src == ${source}) && !(udp.dstport == 4793)`);
   await expect(gridRows(page, 'Packets').first()).toBeVisible();
 
-  await field(page, /^Source port/).click({ button: 'right' });
+  await clickField(page, /^Source port/, { button: 'right' });
   await pick(page, 'Apply as Column');
   const ports = printed(INCAST, `ip.src == ${source}`, 'udp.srcport');
   await expect(column(page, 8).first()).toHaveText(ports[0]);
-  await field(page, /^Source port/).click({ button: 'right' });
+  await clickField(page, /^Source port/, { button: 'right' });
   await pick(page, 'Copy', 'As Filter');
   await expect.poll(clipboard).toBe(`udp.srcport == ${ports[0]}`);
 

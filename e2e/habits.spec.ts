@@ -4,6 +4,7 @@ import { expect } from '@playwright/test';
 import { samplePath } from '../testing/command';
 import {
   applyFilter,
+  clickField,
   column,
   dialog,
   download,
@@ -36,14 +37,14 @@ async function expectKeyToSelect(page, key, frame) {
 const stored = () => JSON.parse(readFileSync(join(server.configFolder, 'preferences.json'), 'utf8'));
 
 test('Wireshark’s keys move, mark, set references and change the time format', async ({ page }) => {
-  await field(page, /^Ethernet/).click();
+  await clickField(page, /^Ethernet/);
   await expectKeyToSelect(page, 'Control+ArrowDown', 2);
   await expectKeyToSelect(page, 'Control+ArrowUp', 1);
   await expectKeyToSelect(page, 'Control+.', printed(INCAST, 'flow.id == 1')[1]);
   await expectKeyToSelect(page, 'Control+,', 1);
   await page.keyboard.press('Control+ArrowRight');
   await expect(field(page, /^Time to live/)).toBeAttached();
-  await field(page, /^Time to live/).click();
+  await clickField(page, /^Time to live/);
   await page.keyboard.press('Control+Shift+I');
   await expect(page.getByRole('columnheader', { name: 'Time to live' })).toBeVisible();
   await page.keyboard.press('Control+ArrowLeft');
@@ -186,7 +187,7 @@ test('a plugin from the folder gets its tree, filter, column and settings', asyn
 });
 
 test('statistics lead to their packets, and any numeric field can be plotted', async ({ page }) => {
-  await field(page, /Entropy value/).click({ button: 'right' });
+  await clickField(page, /Entropy value/, { button: 'right' });
   await pick(page, 'Plot over Time');
   await expect(plot(page, 'Average of uet.analysis.entropy')).toBeVisible();
   await page.getByRole('tab', { name: 'Capture Properties' }).click();

@@ -105,15 +105,16 @@ test('imported names show in every view, and a file that is ambiguous says why',
   const port = hottestPort(IOAM);
   const [sender] = printed(IOAM, 'frame.number == 1', 'ipv6.src');
   const { configFolder } = await launch(IOAM);
-  async function importNames(text) {
-    writeFileSync(join(scratch, 'fabric.csv'), text);
-    await dialog(page).locator('input[type=file]').setInputFiles(join(scratch, 'fabric.csv'));
+  async function importNames(name, text) {
+    writeFileSync(join(scratch, name), text);
+    await dialog(page).locator('input[type=file]').setInputFiles(join(scratch, name));
   }
   await page.getByRole('button', { name: /^File menu/ }).click();
   await pick(page, 'Names…');
-  await importNames('node,name\n7,one\n7,another\n');
+  await importNames('twice.csv', 'node,name\n7,one\n7,another\n');
   await expect(dialog(page).getByRole('alert')).toContainText(/line 3/i);
   await importNames(
+    'fabric.csv',
     `\ufeffaddress;node;port;name\r\n${sender};;;<gpu>\r\n;${port.node};;leaf-ä\r\n;${port.node};${port.egress_port};Eth1/49\r\n`,
   );
   await expect(dialog(page).getByRole('status')).toHaveText(

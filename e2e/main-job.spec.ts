@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { samplePath, spindrift } from '../testing/command';
 import {
+  clickField,
   download,
   field,
   findMark,
@@ -40,9 +41,9 @@ test('open a capture, drill into a flow, click a trim, and export the report', a
   await expect(field(page, `NACK in frame: ${episode.nack_frame}]`)).toBeAttached();
   await expect(selectedRow(page, 'Loss episodes')).toContainText(String(episode.retransmission_frame));
 
-  await field(page, 'Ultra Ethernet Transport').dblclick();
-  await field(page, 'Packet delivery').dblclick();
-  await field(page, /^PSN: /).click();
+  await clickField(page, 'Ultra Ethernet Transport', { clickCount: 2 });
+  await clickField(page, 'Packet delivery', { clickCount: 2 });
+  await clickField(page, /^PSN: /);
   await expect(field(page, /^PSN: /)).toHaveText(`PSN: ${episode.psn}`);
   await expect(page.locator('.hex .selected')).toHaveText(
     episode.psn.toString(16).padStart(8, '0').match(/../g),
