@@ -12,6 +12,8 @@ export const SWATCH_VIEW_BOX = '-6 -6 12 12';
 
 export const swatchOf = (series: Series, shape: Shape = 'marks'): Glyph => SWATCHES[shape] ?? GLYPHS[series];
 
-/** Lanes carry their own labels, and a legend entry for nothing would only distract. */
+/** Lanes carry their own labels, and a legend entry for nothing would only distract. A broken line is several layers with one label. */
 export const legendOf = (track: Track): Layer[] =>
-  track.layers.filter((layer) => layer.shape !== 'lane' && layer.timeNs.length > 0);
+  track.layers
+    .filter((layer) => layer.shape !== 'lane' && layer.timeNs.length > 0)
+    .filter(({ label }, index, drawn) => label !== drawn[index - 1]?.label);

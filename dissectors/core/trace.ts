@@ -75,6 +75,8 @@ export interface Guess {
   readonly setting: Setting;
   /** One sentence: what is assumed, and why. */
   readonly message: string;
+  /** The capture contradicts the value in force, so the figures may be wrong. */
+  readonly isWarning?: boolean;
   /** Other values of the setting that fit the capture, as `-o` takes them. */
   readonly suggestions?: readonly string[];
 }
@@ -96,6 +98,8 @@ export interface TraceFormat {
   /** In JSON and in `hop.format`. */
   readonly name: string;
   readonly title: string;
+  /** Node ids in scope 0 are IPv4 addresses, and are shown so. */
+  readonly nodesAreAddresses?: boolean;
   /** Those that give its units, which the Hops screen shows beside the figures. */
   readonly settings: readonly Setting[];
   createLearner?(settings: { get<T>(setting: Setting<T>): T }): TraceLearner;

@@ -50,8 +50,9 @@ export class Inspector {
     own.context.derivedBuffers.push(...loader.derivedBuffers(frame, false));
     const summary = summarise(loader.packet, own);
     const flow = model.flowOf(frame);
-    // Other transports' dissectors write their own tags.
-    const flags = flow?.delivery.fabric ? model.events.flags.get(frame) : 0;
+    const allFlags = flow ? model.events.flags.get(frame) : 0;
+    // TCP's dissector tags its own retransmissions.
+    const flags = flow?.delivery.fabric ? allFlags : allFlags & ~Flag.retransmission;
     const tags = INFO_TAGS.filter(([flag]) => kindOf(flags) === Kind.data && flags & flag).map(
       ([, tag]) => tag,
     );

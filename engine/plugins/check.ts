@@ -59,6 +59,9 @@ function checkProtocol(protocol: Protocol): void {
 
 export function checkDeclarations(protocols: readonly Protocol[]): void {
   protocols.forEach(checkProtocol);
+  // It would run for every UDP and TCP packet, where a failure could be charged to no header.
+  if (protocols.some((protocol) => 'createFinder' in protocol))
+    throw new Error('"createFinder" is only for built-in protocols');
   ownFields(protocols).forEach(checkField);
   // Compiles the walker, which fails on whatever else is amiss.
   new Packet(new Registry(protocols));

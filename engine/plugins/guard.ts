@@ -125,8 +125,10 @@ function markWalkingFailures(protocol: Protocol, mark: Mark): void {
     };
   }
   // oxlint-disable-next-line typescript/unbound-method -- a guarded hook brings its own `this`
-  const { accepts, length, span, payloadEnd, next, quote } = protocol;
+  const { accepts, instead, overruns, length, span, payloadEnd, next, quote } = protocol;
   if (accepts) protocol.accepts = marking(accepts, () => true);
+  if (instead) protocol.instead = marking(instead, () => NO_ROUTE);
+  if (overruns) protocol.overruns = marking(overruns, () => false);
   if (length) protocol.length = marking(length, () => protocol.fixedBytes);
   if (span) protocol.span = marking(span, (header) => header.enclosingEnd - header.start);
   if (payloadEnd) protocol.payloadEnd = marking(payloadEnd, (header) => header.end);
@@ -181,6 +183,8 @@ export function guardProtocol(path: string, protocol: Protocol): void {
   for (const setting of protocol.settings ?? [])
     if (isNew(setting)) guardHook(path, setting, 'parse', expected.anything);
   guardHook(path, protocol, 'accepts', expected.truth);
+  guardHook(path, protocol, 'instead', expected.route);
+  guardHook(path, protocol, 'overruns', expected.truth);
   guardHook(path, protocol, 'length', expected.size);
   guardHook(path, protocol, 'span', expected.size);
   guardHook(path, protocol, 'payloadEnd', expected.size);

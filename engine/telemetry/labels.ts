@@ -24,6 +24,8 @@ export class Labels {
   node(port: Port): string {
     const given = this.givenNodeName(port);
     if (given !== undefined) return given;
+    if (port.node !== null && port.format.nodesAreAddresses && port.scope === 0)
+      return this.names.host([24, 16, 8, 0].map((shift) => (Number(port.node) >>> shift) & 0xff).join('.'));
     if (port.node !== null) return `Node ${port.node}`;
     if (!port.isNameless) return `Interface ${interfaceOf(port)}`;
     const path = Number.isNaN(port.pathId) ? '' : ` of path 0x${port.pathId.toString(16).padStart(3, '0')}`;

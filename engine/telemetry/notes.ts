@@ -71,14 +71,22 @@ export function notesOf(
       warning(`${problem.replace(/\.$/, '')} (${plural(count, 'trace')}).`),
     ),
     ...clockNotes(ports, labels),
-    ...guesses.map(({ message, setting, suggestions }) => ({
-      ...note(message),
+    ...guesses.map(({ message, isWarning = false, setting, suggestions }) => ({
+      message,
+      isWarning,
       setting: setting.name,
       suggestions,
     })),
     ...some((port) => port.delay_max_raw !== null, RAW_TIMES),
     ...some((port) => port.queue_unit === 'raw', RAW_QUEUES),
     ...some((port) => port.delay_kind === 'queue', 'Delays are estimated from queue depth and link speed.'),
+    ...(ports.some(({ port }) => port.isNameless && port.pathId !== ports[0].port.pathId)
+      ? [
+          note(
+            'The format names no switch, so a port that several paths share is listed once for each of them.',
+          ),
+        ]
+      : []),
     ...missingNotes(samples),
     ...(store.repeats > 0
       ? [

@@ -26,17 +26,22 @@ export function extentOf(layers: readonly Layer[]): { min: number; max: number }
   return range.padded(range.min >= 0);
 }
 
-/** The maximum of each bin is a mark at its packet's time; the median is a line, which holds through empty bins. */
+/** Over more empty bins than this the line breaks, as nothing is known of the time between. */
+const MAX_BRIDGED_BINS = 2;
+
+/** The maximum of each bin is a mark at its packet's time; the median is a line. */
 export function spreadLayers(samples: Samples, bins: readonly Bin[], grid: Grid): Layer[] {
-  const medians = emptyLayer('steps', 'data', 'Median');
   const maxima = emptyLayer('marks', 'context', 'Maximum');
-  for (const { index, median, medianFrame, maximum, maximumFrame } of bins) {
-    addPoint(medians, grid.startNs + index * grid.binNs, median, medianFrame);
+  const medians: Layer[] = [];
+  const breaksAfter = (place: number): boolean =>
+    !(bins[place + 1]?.index - bins[place]?.index - 1 <= MAX_BRIDGED_BINS);
+  bins.forEach(({ index, median, medianFrame, maximum, maximumFrame }, place) => {
+    if (breaksAfter(place - 1)) medians.push(emptyLayer('steps', 'data', 'Median'));
+    addPoint(medians.at(-1)!, grid.startNs + index * grid.binNs, median, medianFrame);
+    if (breaksAfter(place)) addPoint(medians.at(-1)!, grid.startNs + (index + 1) * grid.binNs, median, 0);
     addPoint(maxima, samples.model.frames.timeNs.get(maximumFrame), maximum, maximumFrame);
-  }
-  const last = bins.at(-1);
-  if (last) addPoint(medians, grid.startNs + (last.index + 1) * grid.binNs, last.median, 0);
-  return [maxima, medians];
+  });
+  return [maxima, ...medians];
 }
 
 export function trackOf(key: string, title: string, scale: Scale, layers: Layer[], note?: string): Track {

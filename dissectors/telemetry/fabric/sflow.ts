@@ -9,7 +9,12 @@ import { readDatagram, sflowFields } from './sflow-tree';
 const SFLOW_PORT = 6343;
 const VERSION = 5;
 
-export const sflowFormat: TraceFormat = { name: 'sflow', title: 'sFlow', settings: [] };
+export const sflowFormat: TraceFormat = {
+  name: 'sflow',
+  title: 'sFlow',
+  nodesAreAddresses: true,
+  settings: [],
+};
 
 const samples = new PacketSamples();
 const isOnItsPort = acceptsDatagram(8, () => true);

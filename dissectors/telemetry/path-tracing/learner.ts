@@ -100,10 +100,11 @@ export class ShiftLearner implements TraceLearner {
       others.length > 0 ? `; ${others.join(' or ')} ${isFitting ? 'would too' : 'would'}` : '';
     const verdict = isFitting
       ? `fits ${times}${alternatives}`
-      : `does not fit ${times}${alternatives || '; no other does, so the clocks may disagree or the interfaces differ'}`;
+      : `does not fit ${times}${alternatives || '; no other does, so a hop may be slower than the timestamps can count, the clocks may disagree or the interfaces differ'}`;
     return {
       setting: shiftSetting,
       message: `${assumption}, which ${verdict}.`,
+      isWarning: !isFitting,
       suggestions: others.map((shift) => new KeyedValue(shift, chosen.exceptions).toString()),
     };
   }
