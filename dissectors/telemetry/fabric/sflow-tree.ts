@@ -63,7 +63,7 @@ function readPacketHeader(record: Cursor): void {
   record.read(shared.header, Math.max(length, Math.min(record.left, length + (-length & 3))));
   const route = routeOfHeader(protocol);
   if (route === NO_ROUTE || length === 0 || packet.isSubject) return;
-  // A packet quotes only one other in full, and a datagram holds many, so each is summed up here.
+  // The samples' trees follow the whole datagram, so each is summed up here, beside its interfaces.
   const summary = summarise(packet.subject, {
     bytes: record.bytes.subarray(start, start + length),
     wireBytes: Math.max(length, frame_length - payload_stripped),

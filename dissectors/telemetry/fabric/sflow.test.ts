@@ -63,13 +63,13 @@ test('each sampled header gives a one-hop report about that header', () => {
   );
 });
 
-test('the tree sums up every sampled header, and decodes the first in full', () => {
+test('the tree sums up every sampled header, and decodes each in full', () => {
   const { fields, summary } = read(mixed);
   expect(fields).toMatchObject({
     'sflow.sampled.info': '49443 → 9001 Len=3,49443 → 9002 Len=3',
     'sflow.discard.reason': '259',
     'sflow.queue_depth': '90000',
-    'udp.dstport': '6343,9001',
+    'udp.dstport': '6343,9001,9002',
   });
   expect(summary.info).toBe('Agent 192.0.2.9, sub-agent 3, seq 77: 1 flow sample, 1 other sample, 1 discard');
 });

@@ -1,5 +1,6 @@
 import { acceptsDatagram, oneMessage } from '../../application/datagram';
 import { NO_ROUTE, protocol, readWord, type Trace, type TraceFormat } from '../../core';
+import { chained, type Quote } from '../../core/protocol';
 import { udpPort } from '../../tables';
 import { AddressType } from './sflow-codes';
 import { sflowParts, word } from './sflow-layouts';
@@ -65,12 +66,13 @@ export const sflow = protocol({
     while (samples.next()) fillTrace(traces.add(sflowFormat, 'report'), bytes);
   },
   quote(h, { bytes }) {
+    const quotes: Quote[] = [];
     samples.begin(h, bytes);
     while (samples.next()) {
       const { headerRoute: route, headerStart: start, headerEnd: end } = samples;
-      if (route !== NO_ROUTE) return { route, start, end };
+      if (route !== NO_ROUTE) quotes.push({ route, start, end });
     }
-    return undefined;
+    return chained(quotes);
   },
   parts: sflowParts,
   values: sflowFields,

@@ -13,7 +13,7 @@ import {
   type Protocol,
   type Quote,
 } from '../../../core';
-import type { ProtocolSpec } from '../../../core/protocol';
+import { chained, type ProtocolSpec } from '../../../core/protocol';
 import { treeFields } from '../../../core/tree';
 import { udpPort } from '../../../tables';
 import { guessed } from '../int/int';
@@ -88,7 +88,7 @@ function quotesOf(h: Header, packet: Packet): Quote | undefined {
     const { packetRoute: route, packetStart: start, packetEnd: end } = report;
     if (route !== NO_ROUTE && start < Math.min(end, h.limit)) quotes.push({ route, start, end });
   }
-  return quotes.reduceRight<Quote | undefined>((next, quote) => ({ ...quote, next }), undefined);
+  return chained(quotes);
 }
 
 function describeSubject({ bytes, network }: Packet): string {
