@@ -1,7 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { pcapOf } from '../testing/capture-files';
 import { samplePath, scratchFolder, spindrift } from '../testing/command';
+import { bytesOf, ipv4Packet, udpDatagram } from '../testing/literal-frames';
 
 const scratch = scratchFolder();
 afterAll(scratch.remove);
@@ -27,6 +29,18 @@ test('a capture without telemetry gives an empty list, and says so', () => {
   const { stdout, stderr, status } = spindrift('hops', samplePath('healthy'), '--format', 'json');
   expect([status, JSON.parse(stdout).hops]).toEqual([0, []]);
   expect(stderr).toContain('no in-band telemetry');
+});
+
+test('a capture of the HPCC simulator is told what Decode As it needs', () => {
+  const path = join(scratch.path, 'simulator.pcap');
+  const data = udpDatagram(100, '00000000 0003', '42 1f 00 c0 05 00 4b 00', '00'.repeat(32), '0100');
+  const file = Buffer.from(pcapOf([bytesOf('0021', '00'.repeat(12), ipv4Packet(17, data))]));
+  file.writeUInt32LE(9, 20);
+  writeFileSync(path, file);
+  const [, rule] = /-d (\S+)\.$/m.exec(spindrift('hops', path).stderr);
+  const { stdout, stderr } = spindrift('hops', path, '-d', rule, '--format', 'json');
+  expect(JSON.parse(stdout).hops).toMatchObject([{ format: 'hpcc', position: 0, queue_max: 12_000 }]);
+  expect(stderr).toContain('count as one');
 });
 
 test('--names names the nodes, must be readable, and is never written over', () => {

@@ -34,9 +34,6 @@ function describeNote({ message, setting, suggestions = [] }: HopNote): string {
   return `${message} ${tries ? `Try ${tries}.` : `The setting is ${setting}.`}`;
 }
 
-const NO_TELEMETRY =
-  'The capture has no in-band telemetry that Spindrift recognises. A format with no code point of its own needs -d or a setting.';
-
 export async function listHops(files: string[], options: HopsOptions): Promise<void> {
   const reading = { registry: registryOf(options), names: await namesOf(options) };
   return withCapture(files, reading, async (figures) => {
@@ -45,7 +42,8 @@ export async function listHops(files: string[], options: HopsOptions): Promise<v
     if (!options.perPacket) await printRows(options, 'hops', ports, PORT_KEYS, portColumnsFor(ports));
     else if (options.format === 'table') await print(recordTables(hopRecords(figures)));
     else await printRows(options, 'hops', hopRecords(figures), HOP_RECORD_KEYS, hopRecordColumns);
-    if (!hasTelemetry(figures.capture)) tell(NO_TELEMETRY);
+    if (!hasTelemetry(figures.capture))
+      tell((await import('./no-hops')).whyNoHops(figures, reading.registry));
     else if (ports.length === 0) tell(hops.overview().verdict);
     for (const note of hops.notes()) tell(describeNote(note));
   });

@@ -55,6 +55,23 @@ function clockNotes(ports: readonly PortFigures[], labels: Labels): HopNote[] {
   ];
 }
 
+function namelessNotes(ports: readonly PortFigures[]): HopNote[] {
+  const pathIds = new Set(ports.flatMap(({ port }) => (port.isNameless ? [port.pathId] : [])));
+  if (pathIds.has(NaN))
+    return [
+      note(
+        'The records name neither switch nor path, so all ports at one position on the way to a host count as one.',
+      ),
+    ];
+  return pathIds.size > 1
+    ? [
+        note(
+          'The format names no switch, so a port that several paths share is listed once for each of them.',
+        ),
+      ]
+    : [];
+}
+
 export function notesOf(
   samples: Samples,
   ports: readonly PortFigures[],
@@ -80,13 +97,7 @@ export function notesOf(
     ...some((port) => port.delay_max_raw !== null, RAW_TIMES),
     ...some((port) => port.queue_unit === 'raw', RAW_QUEUES),
     ...some((port) => port.delay_kind === 'queue', 'Delays are estimated from queue depth and link speed.'),
-    ...(ports.some(({ port }) => port.isNameless && port.pathId !== ports[0].port.pathId)
-      ? [
-          note(
-            'The format names no switch, so a port that several paths share is listed once for each of them.',
-          ),
-        ]
-      : []),
+    ...namelessNotes(ports),
     ...missingNotes(samples),
     ...(store.repeats > 0
       ? [

@@ -50,6 +50,12 @@ export const gbpsOf = (code: number, packet: Packet): number => {
   return code < speeds.length && speeds[code] > 0 ? speeds[code] : NaN;
 };
 
+function areZeros(bytes: Uint8Array, start: number, end: number, limit: number): boolean {
+  if (start >= end || end > limit) return false;
+  for (let at = start; at < end; at++) if (bytes[at] !== 0) return false;
+  return true;
+}
+
 /** A reusable view of one header's records. */
 export class Stack {
   codec = paperCodec;
@@ -63,6 +69,8 @@ export class Stack {
   readable = 0;
   /** The count cannot be true of this layout, so no record is read. */
   isImpossible = false;
+  /** Zeros fill what five slots would leave, so the layout is probably the other one. */
+  hasEmptySlots = false;
   end = 0;
   private recordsAt = 0;
   private oldestSlot = 0;
@@ -82,6 +90,7 @@ export class Stack {
     // The simulator's sixth switch overwrites the first slot.
     this.oldestSlot = isSimulator && crossed > SLOTS ? crossed % SLOTS : 0;
     this.end = start + (layout === 'paper' ? COUNT_BYTES + this.held * RECORD_BYTES : FIVE_SLOT_BYTES);
+    this.hasEmptySlots = layout === 'paper' && areZeros(bytes, this.end, start + FIVE_SLOT_BYTES, limit);
     return this;
   }
 

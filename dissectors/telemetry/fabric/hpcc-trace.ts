@@ -11,6 +11,9 @@ import {
 
 export const hpccFormat: TraceFormat = { name: 'hpcc', title: 'HPCC', settings: hpccSettings };
 
+const EMPTY_SLOTS =
+  'Zeros follow the records, as if the header had five slots. If it has, set hpcc.layout to paper-five.';
+
 /** A header that no switch has written to gives no trace. */
 export function addTrace(records: Stack, kind: TraceKind, packet: Packet, traces: Traces): void {
   if (records.crossed <= 0) return;
@@ -24,6 +27,7 @@ export function addTrace(records: Stack, kind: TraceKind, packet: Packet, traces
   trace.clocksAgree = settings.get(clocksAgreeSetting);
   trace.timeWrapNs = TIME_STEPS * timeUnit;
   trace.txBytesWrap = TX_BYTES_STEPS * txBytesUnit;
+  if (records.hasEmptySlots) trace.problem = EMPTY_SLOTS;
   if (records.isImpossible) trace.problem = IMPOSSIBLE_COUNT;
   else if (records.crossed > records.held) trace.missing |= Missing.start;
   if (records.readable < records.held) trace.missing |= Missing.end;

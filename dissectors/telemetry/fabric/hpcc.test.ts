@@ -60,6 +60,13 @@ describe('the paper’s layout', () => {
     expect((later.txBytes - earlier.txBytes + trace.txBytesWrap) % trace.txBytesWrap).toBe(35_840);
   });
 
+  test('names the other layout where empty slots follow the records', () => {
+    const padded = toPort(4791, TWO_HOPS, EMPTY.repeat(3), bth('0a'));
+    expect(read(padded).traces[0].problem).toContain('paper-five');
+    expect(withSettings('hpcc.layout:paper-five')(padded).traces[0].problem).toBe('');
+    expect(read(frame).traces[0].problem).toBe('');
+  });
+
   test('is never guessed, and never chosen by a source port', () => {
     expect(plain(frame).traces).toEqual([]);
     expect(decoderFor({ decodeAs: ['udp.port==0xc123,hpcc'] })(toPort(9, TWO_HOPS)).summary.protocol).toBe(
