@@ -34,6 +34,7 @@ table { width: 100%; border-collapse: collapse; font-size: 12px; }
 table, .plot, b { font-variant-numeric: tabular-nums; }
 th, td { padding: 3px 6px; border-bottom: 1px solid var(--grid); text-align: left; white-space: nowrap; }
 th { color: var(--muted); font-weight: 500; }
+td.long { min-width: 16em; white-space: normal; }
 .numeric { text-align: right; }
 @media print { main { padding: 0; } table { font-size: 9px; } th, td { padding: 2px 4px; } }
 `;

@@ -18,9 +18,14 @@ function factMarkup({ label, value, detail, series, status }: Fact): string {
   );
 }
 
+/** Longer text, such as a route of named switches, wraps so that the figures beside it stay on the page. */
+const UNWRAPPED_CHARACTERS = 36;
+
 function tableMarkup({ columns, rows }: TextTable): string {
+  const classOf = (cell: string, index: number): string | undefined =>
+    columns[index].numeric ? 'numeric' : cell.length > UNWRAPPED_CHARACTERS ? 'long' : undefined;
   const row = (tag: string, cells: readonly string[]): string =>
-    `<tr>${cells.map((cell, index) => element(tag, cell, columns[index].numeric ? 'numeric' : undefined)).join('')}</tr>`;
+    `<tr>${cells.map((cell, index) => element(tag, cell, classOf(cell, index))).join('')}</tr>`;
   const head = row(
     'th',
     columns.map((column) => column.title),
