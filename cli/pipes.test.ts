@@ -67,6 +67,18 @@ test('packets print as they arrive, and -c ends the run while the pipe is open',
   expect(await exited).toEqual([0, null]);
 });
 
+test('-w - passes packets on while the pipe is open', async () => {
+  const flags = ['-r', '-', '-l', '-Y', 'frame.number != 2', '-F', 'pcap', '-w', '-'];
+  const child = spawn(process.execPath, [COMMAND, ...flags]);
+  const chunks = [];
+  child.stdout.on('data', (chunk) => chunks.push(chunk));
+  child.stdin.write(Buffer.concat([header, records[0]]));
+  await once(child.stdout, 'data');
+  child.stdin.end(Buffer.concat(records.slice(1)));
+  expect(await once(child, 'close')).toEqual([0, null]);
+  expect(splitPcap(Buffer.concat(chunks)).records).toEqual(records.toSpliced(1, 1));
+});
+
 describe.skipIf(process.platform === 'win32')('on POSIX', () => {
   test('Ctrl-C ends a named pipe: what arrived is written, and nothing else is left', async () => {
     mkdirSync(at('work'));

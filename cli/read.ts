@@ -4,8 +4,10 @@ import { Figures } from '../engine/figures/figures';
 import type { Capture } from '../engine/index/capture';
 import { FrameSet } from '../engine/index/frame-set';
 import { fieldCatalogue } from '../engine/packets/catalogue';
+import { presentName } from '../engine/packets/former-names';
 import { UsageError } from '../engine/support/errors';
 import { registryOf, withCapture, type CommonOptions } from './analyse';
+import { CaptureStream } from './capture-stream';
 import { selectorOf, type Selector } from './filter';
 import { print, STANDARD_STREAM, tell } from './output';
 import { printerOf, type Printer, type PrintOptions } from './packets/printer';
@@ -55,7 +57,10 @@ class Listing {
   }
 }
 
-function printingEarly(listing: Listing, options: ReadOptions): (capture: Capture) => Promise<void> {
+function printingEarly(
+  listing: Listing | CaptureStream,
+  options: ReadOptions,
+): (capture: Capture) => Promise<void> {
   const asked = [options.displayFilter ?? '', ...options.e];
   let holdUntilMs: number | undefined;
   return async (capture) => {
@@ -95,7 +100,7 @@ function writeCapture(
   figures: Figures,
   selector: Selector,
   output: string,
-  format: ReadOptions['F'],
+  format: ExportFormat,
 ): Promise<void> {
   const [matches, chosen] = [selector(figures), new FrameSet()];
   for (let frame = 1, previous = 0; frame <= figures.capture.frames.count; frame++)
@@ -103,28 +108,29 @@ function writeCapture(
   function* frames(): Generator<number> {
     for (let index = 0; index < chosen.count; index++) yield chosen.at(index);
   }
-  const pieces = capturePieces(
-    figures.capture,
-    frames(),
-    format === 'nsecpcap' ? 'pcap' : (format ?? 'pcapng'),
-  );
-  return output === STANDARD_STREAM ? print(pieces) : writeOutput(output, pieces);
+  const pieces = capturePieces(figures.capture, frames(), format);
+  return writeOutput(output, pieces);
 }
 
 export function readPackets(options: ReadOptions): Promise<void> {
   const { read, w: output, t = 'r' } = options;
   const registry = registryOf(options);
   const catalogue = fieldCatalogue(registry.protocols);
-  const printer = printerOf(options, catalogue, !!(options.q || options.Q) || output !== undefined);
+  const e = options.e.map((name) => presentName(name, catalogue));
+  const printer = printerOf({ ...options, e }, catalogue, !!(options.q || options.Q) || output !== undefined);
   const selector = selectorOf(options.displayFilter ?? '', catalogue);
-  const listing = printer && new Listing(selector, printer);
+  const format = options.F === 'nsecpcap' ? 'pcap' : (options.F ?? 'pcapng');
+  const isWrittenOut = output === STANDARD_STREAM;
+  const listing = isWrittenOut
+    ? new CaptureStream(selector, format)
+    : printer && new Listing(selector, printer);
   const statistics = options.z.map((text) => parseStatistic(text, catalogue, t));
   if (output !== undefined) checkCaptureOutput(output, read, !!printer || statistics.length > 0);
   const whilePiped = listing && !options[2] ? printingEarly(listing, options) : undefined;
 
   return withCapture(read, { registry, frameLimit: options.c, whilePiped }, async (figures) => {
     // The file comes first, since a reader that closes standard output ends the process.
-    if (output !== undefined) await writeCapture(figures, selector, output, options.F);
+    if (output !== undefined && !isWrittenOut) await writeCapture(figures, selector, output, format);
     if (listing) await print(listing.finish(figures));
     if (statistics.length > 0) await print(statisticsText(figures, statistics));
   });

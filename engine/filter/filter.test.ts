@@ -21,6 +21,12 @@ import { MAX_DEPTH, MAX_FILTER_CHARACTERS } from './limits';
 const frameOf = (...payload) => bytesOf('020000000002 020000000001 88b5', ...payload);
 const withText = (...texts) => indexed(pcapOf(texts.map((text) => frameOf(Buffer.from(text, 'latin1')))));
 
+test('the former names of DHCP and TLS are taken', () => {
+  const read = (text) => compileFilter(text, catalogue).requests.map(({ name }) => name);
+  expect(read('bootp || 1 == ssl.handshake.type')).toEqual(['dhcp', 'tls.handshake.type']);
+  expect(checkFilter('ssl.nonsense', catalogue).message).toContain('"ssl.nonsense"');
+});
+
 describe('errors', () => {
   test.each([
     ['tcp.prot == 80', 'tcp.prot', 'tcp.port'],

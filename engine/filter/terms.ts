@@ -1,5 +1,6 @@
 /** Checks the types of terms and turns them into operands. */
 import type { Catalogue, CatalogueEntry } from '../packets/catalogue';
+import { presentName } from '../packets/former-names';
 import { nearestName, nearestOf } from '../packets/nearest-name';
 import type { FieldRequest, Form } from '../packets/slot';
 import { calculationFor, negate, scales } from './arithmetic';
@@ -62,7 +63,7 @@ export class TermCompiler {
           term.raw ||
           term.selected ||
           term.text[0] === '.' ||
-          this.catalogue.has(term.text)
+          this.catalogue.has(presentName(term.text, this.catalogue))
         );
       case 'negative':
         return this.isLiteral(term.inner);
@@ -169,7 +170,7 @@ export class TermCompiler {
   }
 
   private field(word: Word, protocolForm: Form): Operand {
-    const name = word.text.replace(/^\./, '');
+    const name = presentName(word.text.replace(/^\./, ''), this.catalogue);
     const entry: CatalogueEntry | undefined = this.catalogue.get(name);
     if (!entry) throw this.unknownName(word);
     const form = word.raw ? 'ownBytes' : entry.type === 'protocol' ? protocolForm : 'comparable';
