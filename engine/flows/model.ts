@@ -42,14 +42,14 @@ export class FlowModel {
   ) {}
 
   /** Moves on to the next frame, which has just been dissected. False if it has no network layer. */
-  advance(bytes: Uint8Array): boolean {
+  advance(bytes: Uint8Array, destinationAt: number): boolean {
     const { network } = this;
     this.frame = this.events.addRow();
     if (network.addressBytes === 0) return false;
     this.timeNs = this.frames.timeNs.get(this.frame);
     this.wireBytes = this.frames.wireBytes.get(this.frame);
     this.source = this.addresses.intern(bytes, network.sourceAt, network.addressBytes);
-    this.destination = this.addresses.intern(bytes, network.destinationAt, network.addressBytes);
+    this.destination = this.addresses.intern(bytes, destinationAt, network.addressBytes);
     return true;
   }
 

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { analyse, analyseFrames } from '../../testing/analysis';
 import { inspect } from '../../testing/in-process';
+import { capturePath, describeWith } from '../../testing/outside';
 import { ipFrame, pcapOf, tcp, udp, udpHeader, zeros } from '../../testing/packets';
 
 test('UDP is a flow for each direction and pair of ports, measured on the wire', () => {
@@ -61,4 +63,11 @@ test('TCP’s bare ACKs go with the data that they answer', () => {
 test('TCP and UDP with the same ports are separate flows', () => {
   const packet = { ports: [1000, 2000], bytes: 10 };
   expect(analyseFrames([tcp(packet), udp(packet)]).flows).toHaveLength(2);
+});
+
+describeWith(['captures'], 'under segment routing', () => {
+  test('a flow goes to the last segment, whichever node the packet is on its way to', () => {
+    const { flows } = analyse(readFileSync(capturePath('telemetry', 'ioam-srh-linux-4links.pcap')));
+    expect(flows).toMatchObject([{ src: '2001:db8:1::1', dst: '2001:db8:4::2', packets: 8 }]);
+  });
 });

@@ -206,7 +206,9 @@ export class Capture {
     } catch (error) {
       if (!(error instanceof TooManyFlows || error instanceof FileError)) throw error;
       const reason =
-        error instanceof FileError ? error.message : `The capture passes the limit of ${MAX_FLOWS} flows.`;
+        error instanceof FileError
+          ? error.message
+          : `The capture passes the limit of ${MAX_FLOWS} flows, of which a TCP flow takes two.`;
       this.failures[0] = {
         severity: 'damage',
         message: `${reason} Reading stopped after frame ${pass.model.frame}.`,

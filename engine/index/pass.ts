@@ -5,6 +5,7 @@ import type { CaptureRecord, RecordReader } from '../capture/record';
 import { EchoAnalyzer } from '../echoes/analyzer';
 import type { Analyzer } from '../flows/analyzer';
 import { builtInAnalyzers } from '../flows/analyzers';
+import { Destination } from '../flows/destination';
 import { FlowModel } from '../flows/model';
 import type { TrimRules } from '../flows/trimming';
 import { FragmentAnalyzer } from '../fragments/analyzer';
@@ -18,6 +19,7 @@ export class Pass {
   readonly analyzers: readonly Analyzer[];
   readonly telemetry: Gatherer;
   private readonly packet: Packet;
+  private readonly destination: Destination;
   private readonly fragments: FragmentAnalyzer;
   /** All but `fragments`, which sees every packet first. */
   private readonly takers: readonly Analyzer[];
@@ -33,6 +35,7 @@ export class Pass {
     const packet = (this.packet = new Packet(registry));
     const model = (this.model = new FlowModel(frames, packet.network));
     const transports = builtInAnalyzers.map((definition) => definition.create({ packet, model, trimRules }));
+    this.destination = new Destination(packet);
     this.fragments = new FragmentAnalyzer(packet, model);
     this.takers = [...transports, new EchoAnalyzer(packet, model, reader.record)];
     this.analyzers = [this.fragments, ...this.takers];
@@ -48,7 +51,8 @@ export class Pass {
       if (model.frame === frames.count) frames.add(record);
       this.dissect(record, model.frame + 1);
       const traceCount = telemetry.traces.count;
-      if (model.advance(record.bytes) && !(traceCount > 0 && telemetry.isClone) && !fragments.onPacket())
+      const hasAddresses = model.advance(record.bytes, this.destination.at);
+      if (hasAddresses && !(traceCount > 0 && telemetry.isClone) && !fragments.onPacket())
         for (let i = 0; i < takers.length; i++) if (takers[i].onPacket()) break;
       if (traceCount > 0) telemetry.take(traceCount, model.frame, record);
     }
