@@ -46,6 +46,10 @@ function checkProtocol(protocol: Protocol): void {
         throw new Error(`"${name}" claims ${key}, but ${table.name} goes from 0 to ${table.size - 1}`);
     }
   }
+  for (const field of protocol.derived) {
+    if (!protocol.fields.some(({ key }) => key === field.after))
+      throw new Error(`"${field.name}" needs "after", with the key of the field that it follows`);
+  }
   const addresses = protocol.network ?? protocol.addresses;
   for (const key of addresses ? [addresses.source, addresses.destination] : []) {
     if (!ADDRESS_TYPES.includes(fieldOf(protocol, key).type))

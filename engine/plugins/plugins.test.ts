@@ -97,6 +97,7 @@ describe('loading', () => {
     ['\nthrow new Error("not today")', 'line 2: not today.'],
     ['import "no-such-package"; export default 1', 'no-such-package'],
     ['export const other = 1', 'default export'],
+    [sourceWith('derived: { d: { title: "D", value: () => 1 } }'), '"mine.d" needs "after"'],
     ['export default [{ name: "x" }]', 'default export'],
     [sourceWith('fields: { wide: api.uint(40, "Wide") }'), 'must lie within four bytes'],
     [sourceWith('name: "my protocol"'), 'cannot be a filter name'],
