@@ -8,6 +8,7 @@ import { folderPlugins } from '../engine/plugins';
 import { UsageError } from '../engine/support/errors';
 import { Exit, tell } from './output';
 import { isStreamed, PipedCapture } from './pipes';
+import { isAlwaysSo } from './tshark-flags';
 
 export interface CommonOptions {
   readonly option: readonly string[];
@@ -19,7 +20,7 @@ export interface CommonOptions {
 
 /** The flags and the plugin folder. The app's stored settings have no say, so that scripts are reproducible. */
 export const decodingOf = ({ option, decodeAs, plugin }: CommonOptions): Decoding => ({
-  settings: option,
+  settings: option.filter((assignment) => !isAlwaysSo(assignment)),
   decodeAs,
   plugins: [...folderPlugins(), ...plugin.map((path) => resolve(path))],
 });

@@ -24,6 +24,12 @@ const UNSUPPORTED: readonly (readonly [spellings: string, advice?: string])[] = 
   ['--log-level --log-fatal --log-domains --log-debug --log-noisy --log-file'],
 ];
 
+const ALWAYS_SO =
+  /^(tcp\.(analyze_sequence_numbers|calculate_timestamps|track_bytes_in_flight):\s*true|nameres\.(mac|network|transport)_name:\s*false)$/i;
+
+/** A preference of tshark's that scripts often set, and that asks for what Spindrift always does. */
+export const isAlwaysSo = (assignment: string): boolean => ALWAYS_SO.test(assignment);
+
 export const unsupported = (what: string, advice?: string): UsageError =>
   new UsageError(`tshark’s ${what} is not supported.${advice ? ` ${advice}` : ''}`);
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { samplePath, spindrift } from '../testing/command';
+import { registryOf } from './analyse';
 import { createProgram } from './program';
 import { UsageError } from '../engine/support/errors';
 
@@ -29,6 +30,13 @@ test.each([
   const run = createProgram().parseAsync(['-r', capture, ...flags], { from: 'user' });
   await expect(run).rejects.toThrow(UsageError);
   await expect(run).rejects.toThrow(words);
+});
+
+test('a preference of tshark’s is accepted only with the value that always holds', () => {
+  const withValue = (value) => () =>
+    registryOf({ option: [`tcp.calculate_timestamps:${value}`], decodeAs: [], plugin: [] });
+  expect(withValue('TRUE')).not.toThrow();
+  expect(withValue('FALSE')).toThrow(UsageError);
 });
 
 test('a flag for printing does not open the app', async () => {
