@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { samplePath } from '../testing/command';
-import { column, field, gridRows, screenLink, selectedFrame, test } from './app';
+import { applyFilter, column, field, gridRows, screenLink, selectedFrame, test } from './app';
 
 test.beforeEach(async ({ page, launch }) => {
   await launch(samplePath('incast'));
@@ -29,4 +29,33 @@ test('a frame number in the analysis is a link', async ({ page }) => {
 test('the list can be narrowed to the flow of the selected packet', async ({ page }) => {
   await page.getByRole('button', { name: 'List only flow 1' }).click();
   await expect.poll(async () => new Set(await column(page, 7).allInnerTexts())).toEqual(new Set(['1']));
+});
+
+test('the sort and the filter outlast a reload, and Escape leads from the bar to the list', async ({
+  page,
+}) => {
+  await page.getByRole('columnheader', { name: 'No.' }).click();
+  await applyFilter(page, 'frame.number <= 3');
+  await expect(column(page, 1)).toHaveText(['3', '2', '1']);
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('grid', { name: 'Packets' })).toBeFocused();
+  await Promise.all([page.waitForResponse(/\/sort$/), page.keyboard.press('Control+r')]);
+  await expect(column(page, 1)).toHaveText(['3', '2', '1']);
+});
+
+test('a tab puts its own filter back after another tab has applied one', async ({ page, context }) => {
+  await applyFilter(page, 'frame.number <= 2');
+  await expect(column(page, 1)).toHaveText(['1', '2']);
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await screenLink(other, 'Packets').click();
+  await applyFilter(other, 'frame.number == 7');
+  await expect(column(other, 1)).toHaveText(['7']);
+  await other.close();
+  await Promise.all([
+    page.waitForResponse(/\/filter$/),
+    page.evaluate(() => dispatchEvent(new Event('focus'))),
+  ]);
+  await expect(column(page, 1)).toHaveText(['1', '2']);
 });

@@ -4,14 +4,17 @@ import './styles/base.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './App';
-import { shareFilterWithEngine } from './filter/filter-state';
-import { listenToDesktop } from './state/desktop';
+import { catchUpWithOtherTabs, shareFilterWithEngine } from './filter/filter-state';
+import { keepSortOnReload } from './packets/list-sort';
+import { desktop, listenToDesktop } from './state/desktop';
 import { followTheme } from './state/theme';
 import { refresh } from './state/workspace';
 
 followTheme();
 listenToDesktop();
 shareFilterWithEngine();
+keepSortOnReload();
+if (!desktop) addEventListener('focus', () => void catchUpWithOtherTabs());
 void refresh();
 
 createRoot(document.getElementById('root')!).render(

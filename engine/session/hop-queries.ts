@@ -32,7 +32,7 @@ export interface HeatCells {
 const PORTS_THAT_SET_THE_SCALE = 32;
 
 const PEAKS: Readonly<Record<HopMeasure, (port: PortSummary) => number | null>> = {
-  delay: (port) => port.delay_max_ns,
+  delay: (port) => port.delay_max_ns ?? port.delay_max_raw,
   queue: (port) => port.queue_max,
   utilisation: (port) => port.utilisation_max,
   load: (port) => port.load_level_max,

@@ -36,11 +36,14 @@ function parseRule(text: string): Rule {
 
 /** A rule for the innermost choice that was made in this packet. */
 function ruleFor(packet: PacketDetail | undefined): Rule {
-  const field = [...indexFields(packet?.tree ?? []).byKey.values()].findLast(({ name }) =>
-    TABLE_OF_FIELD.has(name),
-  );
+  const fields = [...indexFields(packet?.tree ?? []).byKey.values()];
+  const last = fields.findLast(({ name }) => TABLE_OF_FIELD.has(name));
+  // A TCP reply goes to a passing port; the service has the lower one.
+  const source =
+    last?.name === 'tcp.dstport' ? fields.findLast(({ name }) => name === 'tcp.srcport') : undefined;
+  const field = Number(source?.value) < Number(last?.value) ? source : last;
   return {
-    table: TABLE_OF_FIELD.get(field?.name ?? '') ?? 'udp.port',
+    table: TABLE_OF_FIELD.get(last?.name ?? '') ?? 'udp.port',
     keys: field?.value ?? '',
     protocol: UNCHANGED,
   };

@@ -10,6 +10,13 @@ import { MenuButton } from '../widgets/MenuEntries';
 import { applyFilter, useDraft } from './filter-state';
 import { FilterInput } from './FilterInput';
 
+/** The keys that are single letters work only outside the bar. */
+const focusScreen = (): void =>
+  (
+    document.querySelector<HTMLElement>('main [role=grid]') ??
+    document.querySelector<HTMLElement>('main button')
+  )?.focus();
+
 /** `children` are the current screen's tools. */
 export function FilterBar({ children }: { readonly children?: ReactNode }): ReactNode {
   const { text, focusRequests } = useDraft();
@@ -38,6 +45,7 @@ export function FilterBar({ children }: { readonly children?: ReactNode }): Reac
         value={text}
         onChange={(typed) => useDraft.setState({ text: typed })}
         onEnter={() => applyFilter(useDraft.getState().text)}
+        onEscape={focusScreen}
         focusRequests={focusRequests}
       >
         {text.trim() !== applied && (

@@ -12,6 +12,7 @@ interface Props {
   readonly onChange: (text: string) => void;
   /** Without it, Enter submits the enclosing form. */
   readonly onEnter?: () => void;
+  readonly onEscape?: () => void;
   readonly isField?: boolean;
   /** It takes the focus whenever this changes to a number above 0. */
   readonly focusRequests?: number;
@@ -26,6 +27,7 @@ export function FilterInput({
   value,
   onChange,
   onEnter,
+  onEscape,
   isField = false,
   focusRequests,
   children,
@@ -42,6 +44,7 @@ export function FilterInput({
   const entered = useEffectEvent(() =>
     onEnter ? onEnter() : host.current?.closest('form')?.requestSubmit(),
   );
+  const escaped = useEffectEvent(() => onEscape?.());
   const firstText = useEffectEvent(() => value);
   useEffect(() => {
     const view = createEditor(host.current!, {
@@ -51,6 +54,7 @@ export function FilterInput({
       text: firstText(),
       onChange: (text) => changed(text),
       onEnter: () => entered(),
+      onEscape: () => escaped(),
     });
     editor.current = view;
     return () => view.destroy();

@@ -22,6 +22,8 @@ export interface EditorOptions {
   readonly isField: boolean;
   readonly onChange: (text: string) => void;
   readonly onEnter: () => void;
+  /** Escape was pressed with no list of completions to close. */
+  readonly onEscape: () => void;
 }
 
 const RECENT_OFFERED = 5;
@@ -64,6 +66,11 @@ export function createEditor(parent: HTMLElement, options: EditorOptions): Edito
     options.onEnter();
     return true;
   }
+  function onEscape(): boolean {
+    options.onEscape();
+    // A dialog around the editor must see the key too.
+    return false;
+  }
   return new EditorView({
     parent,
     doc: options.text,
@@ -85,7 +92,7 @@ export function createEditor(parent: HTMLElement, options: EditorOptions): Edito
           { key: 'Tab', run: acceptCompletion },
         ]),
       ),
-      keymap.of([...defaultKeymap, ...historyKeymap]),
+      keymap.of([{ key: 'Escape', run: onEscape }, ...defaultKeymap, ...historyKeymap]),
       EditorView.contentAttributes.of({
         'aria-label': options.label,
         'aria-multiline': 'false',

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { changeHabits, habit } from '../state/habits';
 import { showProblem } from '../state/messages';
 import { goTo, useView, type Place } from '../state/view';
-import { act, ask, useWorkspace } from '../state/workspace';
+import { act, ask, refresh, useWorkspace, watchStatus } from '../state/workspace';
 
 const MAX_HISTORY = 30;
 
@@ -46,6 +46,15 @@ function send(text: string): void {
     useView.setState({ filter: '' });
     useDraft.setState({ text });
   });
+}
+
+/** Tabs of one server share its capture and its one filter, so the tab in use puts its own filter back in force. */
+export async function catchUpWithOtherTabs(): Promise<void> {
+  await refresh();
+  await watchStatus();
+  const { status } = useWorkspace.getState();
+  const { filter } = useView.getState();
+  if (status && status.display.filter !== filter) send(filter);
 }
 
 /** Keeps the engine's filter equal to the view's: as the user applies one or goes Back, and when a capture opens. */

@@ -26,6 +26,7 @@ const COLUMNS: readonly Column<EntropySummary>[] = [
 
 export const EntropyList = (params: { readonly flow: number; readonly order: EntropyOrder }): ReactNode => (
   <Grid
+    takesFocus="ifFree"
     key={params.order}
     label="Entropy values"
     query="entropy"

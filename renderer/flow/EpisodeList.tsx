@@ -67,10 +67,13 @@ interface Props {
 }
 
 export function EpisodeList({ detail: { summary, sequenceName }, selectedRow }: Props): ReactNode {
+  // TCP has no NACK, and its sequence numbers, which count bytes, need the room.
+  const isTcp = summary.transport === 'tcp';
   const columns: Column<EpisodeRow>[] = [
     {
       title: sequenceName,
-      width: 46,
+      heading: isTcp ? 'Sequence' : undefined,
+      width: isTcp ? 90 : 46,
       grows: 0.8,
       numeric: true,
       cell: (episode) => <span title={`${episode.psn} on the wire`}>{episode.relative_psn}</span>,
@@ -82,7 +85,7 @@ export function EpisodeList({ detail: { summary, sequenceName }, selectedRow }: 
       cell: (episode) => <span title={describeCause(episode)}>{describeCause(episode)}</span>,
     },
     summary.trims ? step('Trim', 'trim', 'trim_frame') : step('Sent', null, 'original_frame'),
-    step('NACK', 'nack', 'nack_frame'),
+    ...(isTcp ? [] : [step('NACK', 'nack', 'nack_frame')]),
     { ...step('Resent', 'retransmission', 'retransmission_frame'), width: 64 },
     { ...step('ACK', null, 'ack_frame'), width: 46 },
     {
@@ -100,6 +103,7 @@ export function EpisodeList({ detail: { summary, sequenceName }, selectedRow }: 
       columns={columns}
       selected={selectedRow}
       onSelect={showEpisode}
+      takesFocus="ifFree"
       empty={
         <NoMatches noun="episode">
           <Placeholder title="No loss episodes">

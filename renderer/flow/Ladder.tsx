@@ -40,7 +40,7 @@ export function Ladder({ summary: { id: flow, src, dst }, selected, folded, onUn
     { title: 'Frame', width: 66, numeric: true, cell: (rung) => <span className="muted">{rung.frame}</span> },
     {
       title: 'Time',
-      width: 100,
+      width: 124,
       numeric: true,
       cell: ({ timeNs }) => (timeNs === null ? NOT_KNOWN : formatInstant(timeNs)),
     },
@@ -52,7 +52,7 @@ export function Ladder({ summary: { id: flow, src, dst }, selected, folded, onUn
           <span>{dst}</span>
         </span>
       ),
-      width: 220,
+      width: 196,
       grows: 1,
       cell: (rung) => <Arrow rung={rung} />,
     },
@@ -68,6 +68,7 @@ export function Ladder({ summary: { id: flow, src, dst }, selected, folded, onUn
       selected={place === null ? null : isCurrent ? found.data : undefined}
       onSelect={(rung) => selectFrame(rung.frame)}
       onActivate={onUnfold}
+      takesFocus="ifFree"
       empty={<NoMatches noun="packet" />}
     />
   );

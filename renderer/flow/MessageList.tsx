@@ -36,6 +36,7 @@ function showMessage({ first_frame, span }: MessageRow): void {
 
 export const MessageList = ({ flow }: { readonly flow: number }): ReactNode => (
   <Grid
+    takesFocus="ifFree"
     label="Messages"
     query="messages"
     params={{ flow }}

@@ -35,6 +35,7 @@ const COLUMNS: readonly Column<PathSummary>[] = [
 /** A row selects the packet that the path delayed most. */
 export const PathList = ({ flow }: { readonly flow: number }): ReactNode => (
   <Grid
+    takesFocus="ifFree"
     label="Paths"
     query="paths"
     params={{ flow }}

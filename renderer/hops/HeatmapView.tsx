@@ -12,10 +12,10 @@ import { Grid } from '../lists/Grid';
 import { Choice } from '../widgets/Choice';
 import { openContextMenu } from '../widgets/ContextMenu';
 import { useSize } from '../widgets/hooks';
-import { formatQueue, heatColour, portTitle } from './heat';
+import { formatDelay, formatQueue, heatColour, portTitle } from './heat';
 import { selectPort, useHopOptions } from './hops-state';
 
-const WIDTHS = { leastPort: 150, mostPort: 270, delay: 74, queue: 80 } as const;
+const WIDTHS = { leastPort: 150, mostPort: 270, delay: 84, queue: 80 } as const;
 const PIXELS_PER_CHARACTER = 6.7;
 /** The cell's padding and the room for the flame. */
 const NAME_MARGIN_PIXELS = 34;
@@ -74,7 +74,10 @@ function heatColumns(scale: TimeScale, portPixels: number): Column<HeatCells>[] 
       title: 'Delay p50',
       width: WIDTHS.delay,
       numeric: true,
-      cell: ({ port }) => amountCell(port.delay_p50_ns, 'nanoseconds'),
+      cell: ({ port }) =>
+        port.delay_p50_raw === null
+          ? amountCell(port.delay_p50_ns, 'nanoseconds')
+          : formatDelay(null, port.delay_p50_raw),
     },
     {
       title: 'Queue max',
@@ -103,13 +106,15 @@ function heatColumns(scale: TimeScale, portPixels: number): Column<HeatCells>[] 
 interface Props {
   readonly window: TimeWindow;
   readonly measure: HopMeasure;
+  /** False where the records only name the ports. */
+  readonly isMeasured: boolean;
   /** In characters. */
   readonly longestName: number;
   readonly selectedRow: number | null | undefined;
 }
 
 /** Ports against time. A cell that no packet sampled stays hatched. */
-export function HeatmapView({ window, measure, longestName, selectedRow }: Props): ReactNode {
+export function HeatmapView({ window, measure, isMeasured, longestName, selectedRow }: Props): ReactNode {
   const { statistic, order } = useHopOptions();
   const [element, setElement] = useState<HTMLElement | null>(null);
   const { width } = useSize(element);
@@ -138,10 +143,15 @@ export function HeatmapView({ window, measure, longestName, selectedRow }: Props
           value={order}
           onChange={(chosen) => useHopOptions.setState({ order: chosen })}
         />
-        <span className="hint">Click a cell for its flows</span>
-        <span className="heat-legend">
-          0 <i /> {first ? describeCell(first.top, first) : NOT_KNOWN} <i className="heat-cells" /> no sample
+        <span className="hint">
+          {isMeasured ? 'Click a cell for its flows' : 'The records hold no figure to colour by'}
         </span>
+        {isMeasured && (
+          <span className="heat-legend">
+            0 <i /> {first ? describeCell(first.top, first) : NOT_KNOWN} <i className="heat-cells" /> no
+            sample
+          </span>
+        )}
       </div>
       <Grid
         label="Ports"

@@ -53,6 +53,7 @@ function HopsBody({ detail }: { readonly detail: HopsDetail }): ReactNode {
         <HeatmapView
           window={axis.window}
           measure={measure}
+          isMeasured={overview.measures.length > 0}
           longestName={Math.max(0, ...ports.map((each) => portTitle(each).length))}
           selectedRow={port && port.row}
         />

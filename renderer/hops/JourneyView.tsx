@@ -45,10 +45,10 @@ function Waterfall({ journey: { title, kind, hops, notes } }: { readonly journey
         <table aria-label={`Journey: ${title}`}>
           <thead>
             <tr>
-              <th>
+              <th colSpan={2}>
                 {title} hops{KIND_NOTES[kind]}
+                {totalNs > 0 && ` · ${formatDuration(totalNs)} measured in all`}
               </th>
-              <th className="waterfall">{totalNs > 0 && `${formatDuration(totalNs)} measured in all`}</th>
               <th className="numeric">Delay</th>
               <th className="numeric" title="The port’s median delay">
                 Usual

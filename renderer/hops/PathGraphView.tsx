@@ -22,6 +22,17 @@ function labelPlace(from: Box, to: Box): CSSProperties {
   return { left: (from.x + from.width + to.x) / 2, top: (from.y + to.y) / 2, translate };
 }
 
+/** Nodes differ at the end of their labels, as in "Interface 101", so a narrow box cuts the start short instead. */
+function NodeLabel({ label }: { readonly label: string }): ReactNode {
+  const tail = / ?[^ ]{1,6}$/.exec(label)?.[0] ?? '';
+  return (
+    <>
+      <span>{label.slice(0, label.length - tail.length)}</span>
+      <span>{tail}</span>
+    </>
+  );
+}
+
 interface Props {
   readonly detail: HopsDetail;
   readonly measure: HopMeasure;
@@ -105,7 +116,7 @@ export function PathGraphView({ detail: { graph, ports, overview }, measure, sel
                 title={label}
                 style={{ lineHeight: `${box.height - 2}px` }}
               >
-                {label}
+                <NodeLabel label={label} />
               </div>
             </foreignObject>
           );

@@ -10,7 +10,7 @@ import type { TimeAxis } from '../plots/use-time-axis';
 import { IconButton } from '../widgets/IconButton';
 import { Placeholder } from '../widgets/Placeholder';
 import { Split } from '../widgets/Split';
-import { DELAY_MEANINGS, formatQueue, portTitle } from './heat';
+import { DELAY_MEANINGS, formatDelay, formatQueue, portTitle } from './heat';
 import { selectPort, useHopOptions } from './hops-state';
 import { useJourneyShown } from './journey-state';
 
@@ -29,9 +29,9 @@ function showJourneyOf(frame: number): void {
 function Figures({ port }: { readonly port: PortSummary }): ReactNode {
   const figures = [
     ['Packets', formatCount(port.packets)],
-    ['Delay p50', formatValue(port.delay_p50_ns, 'nanoseconds')],
+    ['Delay p50', formatDelay(port.delay_p50_ns, port.delay_p50_raw)],
     ['p99', formatValue(port.delay_p99_ns, 'nanoseconds')],
-    ['Maximum', formatValue(port.delay_max_ns, 'nanoseconds')],
+    ['Maximum', formatDelay(port.delay_max_ns, port.delay_max_raw)],
     ['Queue max', port.queue_max === null ? UNKNOWN : formatQueue(port.queue_max, port.queue_unit)],
     ...(port.utilisation_max === null
       ? []

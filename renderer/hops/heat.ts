@@ -1,4 +1,4 @@
-import { formatCount, formatValue } from '../../display/units';
+import { formatCount, formatValue, UNKNOWN } from '../../display/units';
 import type { DelayKind, HopMeasure, PortSummary } from '../../engine/api/types';
 
 /** One sequential scale, from 0 to 1. Its three stops are in hops.css, for each theme. */
@@ -27,17 +27,21 @@ export const portTitle = ({ node_name, port_name }: PortSummary): string =>
 export const formatQueue = (depth: number, unit: PortSummary['queue_unit']): string =>
   unit === 'bytes' ? formatValue(depth, 'bytes') : `${formatCount(depth)} ${unit === 'raw' ? 'units' : unit}`;
 
+/** A delay in nanoseconds or else, where nothing gives its unit, as the raw count. */
+export const formatDelay = (ns: number | null, raw: number | null): string =>
+  ns !== null ? formatValue(ns, 'nanoseconds') : raw !== null ? formatQueue(raw, 'raw') : UNKNOWN;
+
 /** The one figure by which a port is coloured as a whole, with its text. */
 export function portFigure(port: PortSummary, measure: HopMeasure): { value: number; text: string } | null {
   const value = {
-    delay: port.delay_p50_ns,
+    delay: port.delay_p50_ns ?? port.delay_p50_raw,
     queue: port.queue_p50,
     utilisation: port.utilisation_max,
     load: port.load_level_max,
   }[measure];
   if (value === null) return null;
   const text = {
-    delay: formatValue(value, 'nanoseconds'),
+    delay: formatDelay(port.delay_p50_ns, port.delay_p50_raw),
     queue: formatQueue(value, port.queue_unit),
     utilisation: formatValue(100 * value, 'percent'),
     load: `level ${value}`,

@@ -37,7 +37,8 @@ interface Props<Name extends PagedQuery> {
   /** On Enter or a double click. */
   readonly onActivate?: (row: RowOf<Name>, index: number) => void;
   readonly rowClass?: (row: RowOf<Name>) => string | undefined;
-  readonly takesFocus?: boolean;
+  /** With `ifFree`, only if nothing has the focus: a list in a tab must leave it with the tabs. */
+  readonly takesFocus?: boolean | 'ifFree';
   readonly empty: ReactNode;
 }
 
@@ -119,7 +120,7 @@ export function Grid<Name extends PagedQuery>(props: Props<Name>): ReactNode {
         role="grid"
         style={layout}
         tabIndex={0}
-        ref={props.takesFocus ? focusOnMount : undefined}
+        ref={props.takesFocus === 'ifFree' ? focusIfFree : props.takesFocus ? focusOnMount : undefined}
         aria-label={props.label}
         aria-rowcount={total + 1}
         aria-activedescendant={cursor !== null && shown.includes(cursor) ? `${id}${cursor}` : undefined}
@@ -158,6 +159,10 @@ export function Grid<Name extends PagedQuery>(props: Props<Name>): ReactNode {
       {!isLoaded ? <Pending error={error} /> : total === 0 && props.empty}
     </div>
   );
+}
+
+function focusIfFree(element: HTMLElement | null): void {
+  if (document.activeElement === document.body) element?.focus({ preventScroll: true });
 }
 
 /** A filter that changes the screen must not take the focus from the bar that it is being typed in. */

@@ -8,11 +8,12 @@ import type { Arranging } from '../lists/GridHeader';
 import { changeHabits, useHabit } from '../state/habits';
 import { showProblem } from '../state/messages';
 import { selectFrame, showPacketInFlow } from '../state/view';
-import { act, ask, useStatus } from '../state/workspace';
+import { ask, useStatus } from '../state/workspace';
 import { openContextMenu, type Point } from '../widgets/ContextMenu';
 import { moved } from '../widgets/arrays';
 import { Placeholder } from '../widgets/Placeholder';
 import { listColumns } from './list-columns';
+import { sortBy } from './list-sort';
 import { rowMenu } from './menus';
 import { useRowRange } from './packet-actions';
 import type { SelectedPacket } from './use-selected-packet';
@@ -34,9 +35,6 @@ export function PacketList({
 
   // Rows then stand for other packets.
   useEffect(() => () => useRowRange.setState({ rows: null }), [display.filter, sort.field, sort.descending]);
-
-  const sortBy = (field: string, descending: boolean): void =>
-    void act('sort', { field, descending, time }).catch(showProblem);
 
   const arranging: Arranging = {
     onResize(index, width, isFinal) {

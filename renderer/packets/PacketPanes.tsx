@@ -32,9 +32,11 @@ export function PacketPanes({
   children,
 }: Props): ReactNode {
   const fields = useMemo(() => indexFields(packet?.tree ?? []), [packet]);
-  const { isShown } = useJourneyShown();
+  const chosen = useJourneyShown((journey) => journey.isShown);
   if (frame === null) return <Placeholder title="No packet is selected">{hint}</Placeholder>;
   if (!packet) return <Pending error={error} />;
+  // A journey without hops, as of any SRv6 packet, is not worth hiding the bytes for.
+  const isShown = chosen ?? packet.journeys.some(({ hops }) => hops.length > 0);
   const journey = isShown && hasJourney(packet) && <JourneyView packet={packet} />;
   return (
     <section className="packet" aria-label="Selected packet">

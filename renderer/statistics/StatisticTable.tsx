@@ -62,6 +62,7 @@ export function StatisticTable(params: ActionInput<'tally'>): ReactNode {
     setOrder({ sort: Number(key), descending: order.sort === Number(key) ? !order.descending : isNumeric });
   return (
     <Grid
+      takesFocus="ifFree"
       label="Statistics"
       query="statisticRows"
       params={order}
