@@ -16,10 +16,9 @@ import {
 } from './app';
 
 const IOAM = samplePath('ioam');
-const SLOW_LINK = join(
-  process.env.SPINDRIFT_CAPTURES ?? resolve('../shared/captures'),
-  'simulated/slow-link-ioam-receivers.pcap',
-);
+const CAPTURES = process.env.SPINDRIFT_CAPTURES ?? resolve('../shared/captures');
+const SLOW_LINK = join(CAPTURES, 'simulated/slow-link-ioam-receivers.pcap');
+const RAW_INT = join(CAPTURES, 'telemetry/constructed-int21.pcap');
 
 const hottestRow = (page) =>
   gridRows(page, 'Ports').filter({ has: page.getByRole('img', { name: 'Hottest' }) });
@@ -67,6 +66,14 @@ test('the slow link stands out by its median, although another queue peaks highe
   await expect(gridRows(page, 'Ports').filter({ hasText: 'port 51' })).toContainText('208 kB');
   await applyFilter(page, 'hop.egress_port == 50');
   await expect(gridRows(page, 'Ports').filter({ hasText: 'port 49' })).toHaveCount(0);
+});
+
+test('a delay in an unknown unit is shown as a count', async ({ page, launch }) => {
+  test.skip(!process.env.CI && !existsSync(RAW_INT), 'the reference captures are missing');
+  await launch(RAW_INT);
+  await screenLink(page, 'Hops').click();
+  await expect(hottestRow(page)).toContainText(/Node 3, port 32.*1,500 units/);
+  await expect(page.getByRole('region', { name: 'Selected port' })).toContainText('Maximum1,500 units');
 });
 
 for (const [title, format] of [

@@ -1,11 +1,11 @@
 import { expect } from '@playwright/test';
 import { samplePath } from '../testing/command';
-import { applyFilter, column, field, gridRows, screenLink, selectedFrame, test } from './app';
+import { applyFilter, column, dialog, field, gridRows, screenLink, selectedFrame, test } from './app';
 
 test.beforeEach(async ({ page, launch }) => {
   await launch(samplePath('incast'));
   await screenLink(page, 'Packets').click();
-  await gridRows(page, 'Packets').first().click();
+  await expect.poll(() => selectedFrame(page)).toBe(1);
 });
 
 test('a byte selects its field, which stays selected in the next packet', async ({ page }) => {
@@ -58,4 +58,15 @@ test('a tab puts its own filter back after another tab has applied one', async (
     page.evaluate(() => dispatchEvent(new Event('focus'))),
   ]);
   await expect(column(page, 1)).toHaveText(['1', '2']);
+});
+
+test('a flow that Decode As takes away gives way to the list of flows', async ({ page }) => {
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('grid', { name: 'Loss episodes' })).toBeFocused();
+  await page.keyboard.press('Control+Shift+U');
+  await dialog(page).getByRole('combobox', { name: 'Field' }).selectOption('ethertype');
+  await dialog(page).getByRole('textbox', { name: 'Value' }).fill('0x0800');
+  await dialog(page).getByRole('combobox', { name: 'Decode as' }).selectOption('data');
+  await dialog(page).getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByText('No flows', { exact: true })).toBeVisible();
 });

@@ -38,6 +38,7 @@ function Waterfall({ journey: { title, kind, hops, notes } }: { readonly journey
   const before = (count: number): number => spans.slice(0, count).reduce((sum, ns) => sum + ns, 0);
   const totalNs = before(hops.length);
   const longestNs = Math.max(...hops.map((hop) => lengthOf(hop.delayNs)));
+  const kinds = [...new Set(hops.flatMap(({ delayKind, delayNs }) => (delayNs !== null && delayKind) || []))];
   const percent = (ns: number): string => `${(100 * ns) / (totalNs || 1)}%`;
   return (
     <>
@@ -47,7 +48,8 @@ function Waterfall({ journey: { title, kind, hops, notes } }: { readonly journey
             <tr>
               <th colSpan={2}>
                 {title} hops{KIND_NOTES[kind]}
-                {totalNs > 0 && ` · ${formatDuration(totalNs)} measured in all`}
+                {totalNs > 0 &&
+                  ` · ${formatDuration(totalNs)} ${kinds.includes('queue') ? 'estimated' : 'measured'} in all`}
               </th>
               <th className="numeric">Delay</th>
               <th className="numeric" title="The port’s median delay">
@@ -95,8 +97,11 @@ function Waterfall({ journey: { title, kind, hops, notes } }: { readonly journey
           </tbody>
         </table>
       )}
+      {kinds.length > 0 && (
+        <p className="muted">Delay: {kinds.map((each) => DELAY_MEANINGS[each]).join(', or ')}.</p>
+      )}
       {hops.some(({ linkNs }) => lengthOf(linkNs) > 0) && (
-        <p className="muted">Bars are time in a node; thin lines are time on the link before it.</p>
+        <p className="muted">A thin line is time on the link before a node.</p>
       )}
       {notes.map((note) => (
         <p key={note} className="muted">

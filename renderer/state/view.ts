@@ -78,6 +78,14 @@ export function goForward(): void {
   if (useView.getState().canGoForward) history.forward();
 }
 
+/** A capture that was read again, as after Decode As, may no longer have the flow or the packet that was chosen. */
+export function forgetMissing({ flows, frames }: { flows: number; frames: number }): void {
+  const { screen, flow, frame } = useView.getState();
+  if (flow !== null && flow > flows)
+    useView.setState({ flow: null, episodeRow: null, screen: screen === 'flow' ? 'flows' : screen });
+  if (frame !== null && frame > frames) selectFrame(null);
+}
+
 export const setWindow = (window: TimeWindow | null): void => useView.setState({ window });
 
 export const selectFrame = (frame: number | null, episodeRow: number | null = null): void =>

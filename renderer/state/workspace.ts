@@ -14,7 +14,7 @@ import type {
 } from '../../engine/api/types';
 import { CaptureClosed, getState, messageOf, post, query, upload } from '../requests/client';
 import { dismissMessage, showProblem } from './messages';
-import { resetView, useView } from './view';
+import { forgetMissing, resetView, useView } from './view';
 
 export interface Copying {
   readonly name: string;
@@ -76,6 +76,7 @@ export async function watchStatus(): Promise<void> {
     const known = useWorkspace.getState().status?.problems ?? [];
     const news = status.problems.filter((problem) => !known.includes(problem));
     if (news.length > 0) showProblem(news.join(' '));
+    if (!isIndexing(status) && status.phase !== 'following') forgetMissing(status.summary);
     useWorkspace.setState({ status });
     if (isIndexing(status) || status.phase === 'following')
       nextPoll = setTimeout(() => void watchStatus(), POLL_MS + status.summary.frames / FRAMES_PER_EXTRA_MS);
