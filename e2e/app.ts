@@ -92,8 +92,14 @@ export const dialog = (page) => page.getByRole('dialog');
 /** The texts of one column of the packet list, counted from 1. */
 export const column = (page, number) => gridRows(page, 'Packets').locator(`> :nth-child(${number})`);
 
+/** The editor can undo the selection that `fill` makes behind its back, so this selects with the keys. */
+export async function retype(editor, text) {
+  await editor.press('ControlOrMeta+a');
+  await (text === '' ? editor.press('Delete') : editor.page().keyboard.insertText(text));
+}
+
 export async function applyFilter(page, text) {
-  await filterBar(page).fill(text);
+  await retype(filterBar(page), text);
   await filterBar(page).press('Enter');
 }
 

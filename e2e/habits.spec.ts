@@ -13,6 +13,7 @@ import {
   pick,
   plot,
   printed,
+  retype,
   screenLink,
   selectedFrame,
   statusBar,
@@ -156,10 +157,8 @@ test('columns can be resized and moved, and colouring rules edited', async ({ pa
   await expect(page.getByRole('menuitem')).toHaveCount(1);
   await expect(page.getByRole('menuitem')).toHaveAttribute('data-focused');
   await page.keyboard.press('Enter');
-  await dialog(page)
-    .getByRole('group', { name: 'rule 1', exact: true })
-    .getByRole('textbox', { name: 'Filter' })
-    .fill('frame.number == 3');
+  const rule = dialog(page).getByRole('group', { name: 'rule 1', exact: true });
+  await retype(rule.getByRole('textbox', { name: 'Filter' }), 'frame.number == 3');
   await dialog(page).getByRole('button', { name: 'Save' }).click();
   await expect(gridRows(page, 'Packets').nth(2)).toHaveClass(/red/);
   await expect(gridRows(page, 'Packets').nth(3)).not.toHaveClass(/red/);
