@@ -67,7 +67,11 @@ test('TCP and UDP with the same ports are separate flows', () => {
 
 describeWith(['captures'], 'under segment routing', () => {
   test('a flow goes to the last segment, whichever node the packet is on its way to', () => {
-    const { flows } = analyse(readFileSync(capturePath('telemetry', 'ioam-srh-linux-4links.pcap')));
+    const path = capturePath('telemetry', 'ioam-srh-linux-4links.pcap');
+    const { flows } = analyse(readFileSync(path));
+    expect(new Set(inspect(path).frames.map(({ row }) => row.destination))).toEqual(
+      new Set(['2001:db8:4::2']),
+    );
     expect(flows).toMatchObject([{ src: '2001:db8:1::1', dst: '2001:db8:4::2', packets: 8 }]);
   });
 });

@@ -1,9 +1,11 @@
+import { formatIpv6 } from '../../dissectors/core/addresses';
 import type { TreeNode } from '../../dissectors/core/node';
 import { summarise, type PacketSummary } from '../../dissectors/core/summary';
 import { buildTree } from '../../dissectors/core/tree';
 import type { Series } from '../../display/palette';
 import type { Figures } from '../figures/figures';
 import { finiteOrNull } from '../figures/numbers';
+import { Destination } from '../flows/destination';
 import { Flag, Kind, kindOf } from '../flows/events';
 import type { Capture } from '../index/capture';
 import { analysisNode } from './analysis-nodes';
@@ -37,9 +39,11 @@ const INFO_TAGS = [
 /** Dissects single frames on demand, by reading them from the file again. */
 export class Inspector {
   private readonly loader: FrameLoader;
+  private readonly destination: Destination;
 
   constructor(private readonly capture: Capture) {
     this.loader = FrameLoader.of(capture);
+    this.destination = new Destination(this.loader.packet);
   }
 
   row(frame: number): PacketRow {
@@ -49,6 +53,8 @@ export class Inspector {
     const own = loader.dissectable(frame, record);
     own.context.derivedBuffers.push(...loader.derivedBuffers(frame, false));
     const summary = summarise(loader.packet, own);
+    const { at } = this.destination;
+    if (at !== loader.packet.network.destinationAt) summary.destination = formatIpv6(loader.packet.bytes, at);
     const flow = model.flowOf(frame);
     const allFlags = flow ? model.events.flags.get(frame) : 0;
     // TCP's dissector tags its own retransmissions.
