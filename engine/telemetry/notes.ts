@@ -72,6 +72,12 @@ function namelessNotes(ports: readonly PortFigures[]): HopNote[] {
     : [];
 }
 
+/** Leads to the format's setting for the unit, if it has one. */
+function unitNote(figures: PortFigures | undefined, message: string, settingEnding: string): HopNote[] {
+  const setting = figures?.port.format.settings.find(({ name }) => name.endsWith(settingEnding));
+  return figures ? [{ ...note(message), setting: setting?.name }] : [];
+}
+
 export function notesOf(
   samples: Samples,
   ports: readonly PortFigures[],
@@ -94,15 +100,23 @@ export function notesOf(
       setting: setting.name,
       suggestions,
     })),
-    ...some((port) => port.delay_max_raw !== null, RAW_TIMES),
-    ...some((port) => port.queue_unit === 'raw', RAW_QUEUES),
+    ...unitNote(
+      ports.find(({ summary }) => summary.delay_max_raw !== null),
+      RAW_TIMES,
+      'time_unit',
+    ),
+    ...unitNote(
+      ports.find(({ summary }) => summary.queue_unit === 'raw'),
+      RAW_QUEUES,
+      'queue_unit',
+    ),
     ...some((port) => port.delay_kind === 'queue', 'Delays are estimated from queue depth and link speed.'),
     ...namelessNotes(ports),
     ...missingNotes(samples),
     ...(store.repeats > 0
       ? [
           note(
-            `Packets that were seen more than once, at several points or in an echo or report, count once (${plural(store.repeats, 'repeat')}).`,
+            `Packets that were seen more than once, at several points or in an echo or report, count once (${plural(store.repeats, 'repeat')} in the whole capture).`,
           ),
         ]
       : []),

@@ -3,6 +3,7 @@ import { TIME_FORMATS, type TimeFormat } from '../../display/packet-list';
 import { applyFilter, focusFilterBar } from '../filter/filter-state';
 import { applyAsColumn, expandAll, withSelectedField } from '../packets/field-actions';
 import { findNext, openFind } from '../packets/find';
+import { chooseTimeFormat } from '../packets/list-sort';
 import {
   annotate,
   copyRows,
@@ -15,7 +16,7 @@ import {
 import { chooseFile } from '../state/desktop';
 import { openDialog, type DialogName } from '../state/dialogs';
 import { exportWhatIsShown } from '../state/export';
-import { changeHabits, habit } from '../state/habits';
+import { habit } from '../state/habits';
 import { goBack, goForward, goTo, type Screen } from '../state/view';
 import { chooseTheme, closeCapture, reloadCapture } from '../state/workspace';
 import { STATISTICS_TABS, useStatistics, type StatisticsTab } from '../statistics/statistics-state';
@@ -104,7 +105,7 @@ const NAMED = {
 export type CommandName = keyof typeof NAMED;
 
 const TIME_COMMANDS = Object.entries(TIME_FORMATS).map(([format, title], index) =>
-  inGroup('Time')(title, () => changeHabits({ timeFormat: format as TimeFormat }), `Mod+Alt+${index + 1}`),
+  inGroup('Time')(title, () => chooseTimeFormat(format as TimeFormat), `Mod+Alt+${index + 1}`),
 );
 
 const STATISTICS_COMMANDS = Object.entries(STATISTICS_TABS).map(([tab, title]) =>

@@ -62,7 +62,12 @@ export function flowColumns(window: TimeWindow, isWide: boolean): Column<FlowRow
     amount('Marks', 'ecn_marked', 62, 'count', 'mark'),
     amount('Trims', 'trims', 60, 'count', 'trim'),
     amount('NACKs', 'nacks', 66, 'count', 'nack'),
-    amount('Resent', 'retransmissions', 66, 'count', 'retransmission'),
+    {
+      ...amount('Resent', 'retransmissions', 66),
+      // With the inferred ones, as in the flow's header and report.
+      cell: ({ summary: { retransmissions: seen, inferred_retransmissions: inferred } }) =>
+        amountCell(seen === null ? null : seen + (inferred ?? 0), 'count', 'retransmission'),
+    },
     {
       title: 'Timeline',
       heading: isWide ? undefined : <TimelineLegend />,

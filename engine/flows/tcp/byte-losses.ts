@@ -1,4 +1,5 @@
 import { Cause } from '../episodes';
+import { Flag } from '../events';
 import type { FlowModel } from '../model';
 import type { ByteLedger, TransmissionTable } from './byte-ledger';
 import { REORDERING_NS } from './sequence-analysis';
@@ -50,6 +51,9 @@ export class ByteLosses {
     const episode = this.table.episode.get(ledger.latestOverlapping(start, end));
     if (episode === 0) return;
     episodes.cause.set(episode, Cause.spurious);
+    // Both copies arrived, so the first was not lost after all.
+    const original = episodes.original.get(episode);
+    if (original !== 0) this.model.events.flags.setBits(original, Flag.answered);
     if (episodes.ack.get(episode) === 0) episodes.ack.set(episode, this.model.frame);
   }
 
