@@ -2,6 +2,9 @@
 import { createBuilder, createServer } from 'vite';
 import { serve } from '../cli/serve';
 
+// The builder would otherwise set this to production, where React's hot reload is off.
+process.env.NODE_ENV = 'development';
+
 // Each capture gets a new worker from the built bundle, so an edit to the engine shows when one is next opened.
 const builder = await createBuilder({ environments: { node: { build: { watch: {}, emptyOutDir: false } } } });
 const watcher = await builder.build(builder.environments.node);
