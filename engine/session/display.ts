@@ -3,12 +3,7 @@ import type { DisplayStatus, TaskProgress } from '../api/types';
 import { Figures } from '../figures/figures';
 import type { Capture } from '../index/capture';
 import { FilterScan, type AppliedFilter } from './filter-scan';
-
-/** Frames that can be counted and taken by index. */
-export interface FrameList {
-  readonly count: number;
-  readonly at: (index: number) => number;
-}
+import { framesUpTo, type FrameList } from './frame-list';
 
 export type Sort = DisplayStatus['sort'];
 export const FILE_ORDER: Sort = { field: ListField.number, descending: false };
@@ -57,7 +52,7 @@ export class Display {
     const matched = this.scan?.frames;
     return matched
       ? { count: matched.count, at: (index) => matched.at(index) }
-      : { count: this.capture.frames.count, at: (index) => index + 1 };
+      : framesUpTo(this.capture.frames.count);
   }
 
   /** Undefined without a filter. */

@@ -1,12 +1,7 @@
 import type { FrameChoice } from '../api/types';
 import { UsageError } from '../support/errors';
-import type { FrameList } from './display';
+import { framesUpTo, listOf, type FrameList } from './frame-list';
 import type { OpenCapture } from './open-capture';
-
-const listOf = (frames: ArrayLike<number>): FrameList => ({
-  count: frames.length,
-  at: (index) => frames[index],
-});
 
 /** Reads `1-10,15,20-`. Spans may overlap and come in any order; each frame is taken once, in file order. */
 export function parseRange(text: string, lastFrame: number): FrameList {
@@ -38,7 +33,7 @@ export function parseRange(text: string, lastFrame: number): FrameList {
 export function chosenFrames({ capture, display, listing }: OpenCapture, choice: FrameChoice): FrameList {
   switch (choice.kind) {
     case 'all':
-      return { count: capture.frames.count, at: (index) => index + 1 };
+      return framesUpTo(capture.frames.count);
     case 'displayed':
       return display.frames;
     case 'marked':

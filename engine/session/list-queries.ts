@@ -7,7 +7,7 @@ import { checkFilter, compileFilter, FrameMatcher } from '../filter';
 import { reread } from '../packets/reread';
 import { UsageError } from '../support/errors';
 import { cellReader } from './cells';
-import type { FrameList } from './display';
+import { listOf, type FrameList } from './frame-list';
 import type { OpenCapture } from './open-capture';
 import { pageOf } from './page';
 
@@ -19,7 +19,7 @@ export const commentsOf = ({ capture }: OpenCapture, frame: number): readonly st
 
 function flowFrames({ display }: OpenCapture, flow: number): FrameList {
   const { frames } = display.shown.timeline(display.shown.requireFlow(flow));
-  return { count: frames.length, at: (index) => frames[index] };
+  return listOf(frames);
 }
 
 /** A rule that passes one of the filter's limits on some packet must not take the list with it. */

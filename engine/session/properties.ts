@@ -10,7 +10,7 @@ import {
 } from '../../display/units';
 import type { FileDescription, InterfaceDescription } from '../capture/describe';
 import type { FrameTable } from '../index/frames';
-import type { FrameList } from './display';
+import { framesUpTo, type FrameList } from './frame-list';
 import type { OpenCapture } from './open-capture';
 
 interface Section {
@@ -98,7 +98,7 @@ export function propertiesOf({ capture, display }: OpenCapture): Properties {
   const ofFiles = capture.describe().files.flatMap(fileSections);
   const leftOut = ofFiles.length - MAX_SECTIONS;
   return [
-    trafficSection('Captured', frames, { count: frames.count, at: (index) => index + 1 }),
+    trafficSection('Captured', frames, framesUpTo(frames.count)),
     ...(display.text ? [trafficSection('Displayed', frames, display.frames)] : []),
     ...ofFiles.slice(0, MAX_SECTIONS),
     ...(leftOut > 0 ? [section(`${formatCount(leftOut)} more files and interfaces are not listed`, [])] : []),

@@ -1,6 +1,6 @@
 import { formatCount } from '../../display/units';
 import { UsageError } from '../support/errors';
-import type { FrameList } from './display';
+import type { FrameList } from './frame-list';
 import { stepThrough, type Steps } from './tasks';
 
 /** Each different text is held in memory while a column is sorted. */

@@ -12,7 +12,7 @@ import {
   type HierarchyNode,
   type Tally,
 } from '../statistics';
-import type { FrameList } from './display';
+import type { FrameList } from './frame-list';
 import { compareCells } from './sorting';
 import { stepThrough, type Steps } from './tasks';
 
